@@ -12,6 +12,7 @@ import (
 	"errlore/api/wire"
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 )
 
@@ -90,11 +91,11 @@ func listSyncedSources(ctx context.Context, c *caller, in *Paging) (Page[wire.Ke
 
 // NewSource is a source to keep.
 type NewSource struct {
-	URL        string         `json:"url" example:"https://lists.example.org/pipermail/users/"`
-	Name       string         `json:"name,omitempty"`
-	Kind       string         `json:"kind,omitempty" enum:"docs" doc:"docs reads the site as documentation. Lists and forums are told by their content."`
-	Interval   string         `json:"interval,omitempty" doc:"The time between syncs; 1h if not given." example:"30m"`
-	Visibility app.Visibility `json:"visibility,omitempty" enum:"public,staff"`
+	URL        string            `json:"url" example:"https://lists.example.org/pipermail/users/"`
+	Name       string            `json:"name,omitempty"`
+	Kind       string            `json:"kind,omitempty" enum:"docs" doc:"docs reads the site as documentation. Lists and forums are told by their content."`
+	Interval   string            `json:"interval,omitempty" doc:"The time between syncs; 1h if not given." example:"30m"`
+	Visibility synced.Visibility `json:"visibility,omitempty" enum:"public,staff"`
 }
 
 func addSource(ctx context.Context, c *caller, in *payload[NewSource]) (wire.KeptSource, error) {
@@ -102,7 +103,7 @@ func addSource(ctx context.Context, c *caller, in *payload[NewSource]) (wire.Kep
 	if err != nil {
 		return wire.KeptSource{}, err
 	}
-	settings, err := app.SourceSettings{URL: in.Body.URL, Name: in.Body.Name, Interval: interval, Visibility: in.Body.Visibility}.OfKind(in.Body.Kind)
+	settings, err := synced.Settings{URL: in.Body.URL, Name: in.Body.Name, Interval: interval, Visibility: in.Body.Visibility}.OfKind(in.Body.Kind)
 	if err != nil {
 		return wire.KeptSource{}, err
 	}
@@ -122,7 +123,7 @@ func editSource(ctx context.Context, c *caller, in *about[SourceChange]) (wire.K
 	if err != nil {
 		return wire.KeptSource{}, err
 	}
-	source, _, err := c.App.EditSource(ctx, c.Actor, in.ID, func(s *app.SourceSettings) {
+	source, _, err := c.App.EditSource(ctx, c.Actor, in.ID, func(s *synced.Settings) {
 		s.URL, s.Name, s.Interval = cmp.Or(in.Body.URL, s.URL), cmp.Or(in.Body.Name, s.Name), cmp.Or(interval, s.Interval)
 	})
 	return wire.NewKeptSource(source), err
@@ -162,8 +163,8 @@ func removeSource(ctx context.Context, c *caller, in *removeOptions) (wire.Sourc
 
 // NewVisibility says who is to read a source.
 type NewVisibility struct {
-	Visibility app.Visibility `json:"visibility" enum:"public,staff"`
-	DryRun     bool           `json:"dry_run,omitempty" doc:"Only count the messages that would change."`
+	Visibility synced.Visibility `json:"visibility" enum:"public,staff"`
+	DryRun     bool              `json:"dry_run,omitempty" doc:"Only count the messages that would change."`
 }
 
 func setVisibility(ctx context.Context, c *caller, in *about[NewVisibility]) (wire.SourceCount, error) {

@@ -8,11 +8,11 @@ import (
 	"os"
 
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 	"errlore/corpus/sample"
 	"errlore/ingest"
 	"errlore/ingest/crawl"
-	"errlore/ingest/docs"
 	"errlore/ingest/file"
 	"errlore/ingest/format"
 	"errlore/ingest/forums/pages"
@@ -41,22 +41,10 @@ func (a *App) Import(ctx context.Context, options ImportOptions, read func(post.
 	return ingest.Import(ctx, a.store, options, read)
 }
 
-// OfKind returns the settings of a source that the admin says is of some kind. Only documentation needs
-// that said, and its folder is then read as a site is, so that its deletions are followed.
-func (s SourceSettings) OfKind(kind string) (SourceSettings, error) {
-	if kind != "" && kind != docs.Name {
-		return s, corpus.Invalid("the only kind to name is %q; tickets, lists and forums are told by their content", docs.Name)
-	}
-	if s.Reader = cmp.Or(kind, s.Reader); s.Reader == docs.Name && s.URL != "" && !IsURL(s.URL) {
-		s.URL = docs.Address(s.URL)
-	}
-	return s, nil
-}
-
 // FileOptions says how to read files and folders.
 type FileOptions struct {
 	// Sources lend their selectors to the pages that were saved from their addresses.
-	Sources []SourceSettings
+	Sources []synced.Settings
 	Tickets []TicketLayout
 	// Progress is told how many bytes of a file or folder have been read, and Finished when one ends.
 	// Either may be nil.

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 	"errlore/ingest"
 )
@@ -141,9 +142,9 @@ func (m *model) refused(err error) bool {
 }
 
 func (m *model) move() string {
-	source, to := pick(m, modelSources), pick(m, []Visibility{Public, Public, StaffOnly})
+	source, to := pick(m, modelSources), pick(m, []synced.Visibility{synced.Public, synced.Public, synced.StaffOnly})
 	if _, err := m.SetVisibility(m.t.Context(), auth.Operator, source, to, false); !m.refused(err) {
-		m.moveCopies(source, to == StaffOnly)
+		m.moveCopies(source, to == synced.StaffOnly)
 	}
 	return fmt.Sprint("make ", source, " ", to)
 }

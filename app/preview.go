@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 	"errlore/derive"
 	"errlore/ingest/crawl"
@@ -41,8 +42,8 @@ func PreviewFile(ctx context.Context, path string, options FileOptions) (Preview
 }
 
 // PreviewURL reads the start of a list or forum.
-func PreviewURL(ctx context.Context, settings SourceSettings) (Preview, error) {
-	options, err := settings.crawlOptions()
+func PreviewURL(ctx context.Context, settings synced.Settings) (Preview, error) {
+	options, err := settings.CrawlOptions()
 	if err != nil {
 		return Preview{}, err
 	}
@@ -53,17 +54,17 @@ func PreviewURL(ctx context.Context, settings SourceSettings) (Preview, error) {
 
 // UnreadError is why a source gave no preview.
 type UnreadError struct {
-	Trouble Trouble
+	Trouble synced.Trouble
 	cause   error
 }
 
-func (e *UnreadError) Error() string { return readable(e.cause) }
+func (e *UnreadError) Error() string { return synced.Readable(e.cause) }
 
 // PreviewSource is PreviewURL for an admin who is about to add a source. It stops early on a slow site.
-func (a *App) PreviewSource(ctx context.Context, actor auth.Actor, settings SourceSettings) (Preview, error) {
-	settings = settings.trimmed()
+func (a *App) PreviewSource(ctx context.Context, actor auth.Actor, settings synced.Settings) (Preview, error) {
+	settings = settings.Trimmed()
 	sources, err := a.SyncedSources(ctx, actor)
-	if err = cmp.Or(err, checkNew(actor, sources, settings)); err != nil {
+	if err = cmp.Or(err, synced.CheckNew(actor, sources, settings)); err != nil {
 		return Preview{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, previewTime)
@@ -73,9 +74,9 @@ func (a *App) PreviewSource(ctx context.Context, actor auth.Actor, settings Sour
 	case err == nil, slow && len(preview.Threads) > 0:
 		return preview, nil
 	case slow && len(preview.Formats) > 0:
-		return preview, &UnreadError{Trouble{"The site is too slow for a preview.", "It was recognised, so you can add it all the same."}, err}
+		return preview, &UnreadError{synced.Trouble{What: "The site is too slow for a preview.", Advice: "It was recognised, so you can add it all the same."}, err}
 	}
-	return preview, &UnreadError{TroubleOf(err), err}
+	return preview, &UnreadError{synced.TroubleOf(err), err}
 }
 
 // previewSink ends the reading once it has a few threads.

@@ -9,9 +9,10 @@ import (
 	"time"
 
 	"errlore/app/auth"
+	"errlore/app/synced"
 )
 
-func (s installation) edit(actor auth.Actor, name string, change func(*SourceSettings)) error {
+func (s installation) edit(actor auth.Actor, name string, change func(*synced.Settings)) error {
 	_, _, err := s.EditSource(s.t.Context(), actor, name, change)
 	return err
 }
@@ -21,10 +22,10 @@ func TestASourceThatMovesKeepsItsNameAndItsMessages(t *testing.T) {
 		first := s.mirror("", question, answer)
 		equal(s.t, "its title", s.kept(first.Key()).Title, "example-users")
 		moved := archive(s.t, func() string { return mailbox(other) })
-		check(s.t, s.edit(siteAdmin, "example-users", func(to *SourceSettings) { to.URL = moved }))
+		check(s.t, s.edit(siteAdmin, "example-users", func(to *synced.Settings) { to.URL = moved }))
 		s.sync("example-users")
 		equal(s.t, "threads", s.shape(), "q a | o")
-		if s.edit(siteAdmin, "example-users", func(to *SourceSettings) { to.Name = "another" }) == nil {
+		if s.edit(siteAdmin, "example-users", func(to *synced.Settings) { to.Name = "another" }) == nil {
 			s.t.Error("it was renamed, though its messages are stored under its name")
 		}
 		equal(s.t, "its own", s.remove("example-users", Removal{Purge: true, DryRun: true}), SourceCount{Messages: 3})
@@ -34,19 +35,19 @@ func TestASourceThatMovesKeepsItsNameAndItsMessages(t *testing.T) {
 func TestAnEditLeavesAloneWhatItDoesNotName(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		address := archive(s.t, func() string { return mailbox(question) })
-		s.keep(SourceSettings{Name: "desk", URL: address, TokenEnv: "DESK_TOKEN"})
-		if s.edit(siteAdmin, "desk", func(to *SourceSettings) { to.URL += "x" }) == nil {
+		s.keep(synced.Settings{Name: "desk", URL: address, TokenEnv: "DESK_TOKEN"})
+		if s.edit(siteAdmin, "desk", func(to *synced.Settings) { to.URL += "x" }) == nil {
 			s.t.Error("an admin pointed the operator's token elsewhere")
 		}
-		check(s.t, s.edit(siteAdmin, "desk", func(to *SourceSettings) { to.Interval = time.Minute }))
-		check(s.t, s.edit(auth.Operator, "desk", func(to *SourceSettings) { to.TokenEnv, to.Name = "", "help" }))
-		equal(s.t, "settings", s.kept("help").Settings, SourceSettings{Name: "help", URL: address, Interval: time.Minute, Visibility: StaffOnly})
+		check(s.t, s.edit(siteAdmin, "desk", func(to *synced.Settings) { to.Interval = time.Minute }))
+		check(s.t, s.edit(auth.Operator, "desk", func(to *synced.Settings) { to.TokenEnv, to.Name = "", "help" }))
+		equal(s.t, "settings", s.kept("help").Settings, synced.Settings{Name: "help", URL: address, Interval: time.Minute, Visibility: synced.StaffOnly})
 
 		s.sync("help")
-		check(s.t, s.edit(siteAdmin, "help", func(to *SourceSettings) { to.Interval = time.Hour }))
+		check(s.t, s.edit(siteAdmin, "help", func(to *synced.Settings) { to.Interval = time.Hour }))
 		equal(s.t, "still known to be in sync", s.kept("help").Succeeded.IsZero(), false)
 		taken := s.mirror("taken", other)
-		if s.edit(siteAdmin, "help", func(to *SourceSettings) { to.URL = taken.URL }) == nil {
+		if s.edit(siteAdmin, "help", func(to *synced.Settings) { to.URL = taken.URL }) == nil {
 			s.t.Error("two sources have one address")
 		}
 	})
@@ -72,8 +73,8 @@ func TestAFailureIsWordedByItsCause(t *testing.T) {
 		site.URL + "/banned": "robots.txt", site.URL + "/locked": "refuses", site.URL + "/shop": "was recognised", site.URL + "/wall": "only browsers",
 		site.URL + "/gone": "no such page", strings.Replace(site.URL, "http", "https", 1): "does not speak HTTPS",
 	} {
-		if _, err := PreviewURL(t.Context(), SourceSettings{URL: address}); !strings.Contains(TroubleOf(err).What, want) {
-			t.Errorf("%v is worded as %q, want %q", err, TroubleOf(err).What, want)
+		if _, err := PreviewURL(t.Context(), synced.Settings{URL: address}); !strings.Contains(synced.TroubleOf(err).What, want) {
+			t.Errorf("%v is worded as %q, want %q", err, synced.TroubleOf(err).What, want)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 	"errlore/corpus/store"
 	"errlore/ingest"
@@ -26,9 +27,9 @@ func archive(t *testing.T, content func() string) string {
 	return server.URL + "/users.mbox"
 }
 
-func (s installation) mirror(name string, letters ...letter) SourceSettings {
+func (s installation) mirror(name string, letters ...letter) synced.Settings {
 	s.t.Helper()
-	settings := SourceSettings{URL: archive(s.t, func() string { return mailbox(letters...) }), Name: name}
+	settings := synced.Settings{URL: archive(s.t, func() string { return mailbox(letters...) }), Name: name}
 	s.keep(settings)
 	s.sync(settings.Key())
 	return settings
@@ -39,7 +40,7 @@ func (s installation) remove(name string, how Removal) SourceCount {
 	return got(s.RemoveSource(s.t.Context(), auth.Operator, name, how))(s.t)
 }
 
-func (s installation) setVisibility(name string, to Visibility) SourceCount {
+func (s installation) setVisibility(name string, to synced.Visibility) SourceCount {
 	s.t.Helper()
 	return got(s.SetVisibility(s.t.Context(), auth.Operator, name, to, false))(s.t)
 }
@@ -74,7 +75,7 @@ func TestAPurgeOfOlderDataGoesByWhereItsPagesAre(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		s.receive(question, answer, other)
 		mirror := s.mirror("", answer)
-		s.keep(SourceSettings{Name: "help", URL: forumtest.Serve(s.t, forumtest.PhpBB, 4).URL})
+		s.keep(synced.Settings{Name: "help", URL: forumtest.Serve(s.t, forumtest.PhpBB, 4).URL})
 		s.sync("help")
 		s.forgetOrigins()
 		equal(s.t, "the forum", s.remove("help", Removal{Purge: true}), SourceCount{Messages: 7})
@@ -111,7 +112,7 @@ func TestASourceThatIsAddedAgainAsStaffOnlyIsSo(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		settings := s.mirror("", question, other)
 		s.remove(settings.Key(), Removal{})
-		settings.Name, settings.Visibility = "again", StaffOnly
+		settings.Name, settings.Visibility = "again", synced.StaffOnly
 		s.keep(settings)
 		equal(s.t, "public", s.shape(), "")
 	})
@@ -126,17 +127,17 @@ func TestVisibilityChangesWholeWithItsDecisions(t *testing.T) {
 		s.curate(Edit{Thread: idOf(question), Action: corpus.WriteFix, Text: "Load it."})
 		s.curate(Edit{Thread: idOf(again), Action: corpus.Duplicate, Target: idOf(question)})
 		before := s.export(true)
-		equal(s.t, "dry run", got(s.SetVisibility(s.t.Context(), siteAdmin, "users", StaffOnly, true))(s.t).Messages, 3)
+		equal(s.t, "dry run", got(s.SetVisibility(s.t.Context(), siteAdmin, "users", synced.StaffOnly, true))(s.t).Messages, 3)
 		equal(s.t, "after it", s.export(true), before)
-		equal(s.t, "narrowed", s.setVisibility("users", StaffOnly).Messages, 3)
+		equal(s.t, "narrowed", s.setVisibility("users", synced.StaffOnly).Messages, 3)
 		equal(s.t, "stored by the next sync", got(s.Sync(s.t.Context(), "users", SyncOptions{Full: true}))(s.t).Stored, 0)
 		equal(s.t, "public", s.shape(), "g")
 		equal(s.t, "the public's pointer", got(s.Thread(s.t.Context(), public, idOf(again)))(s.t).Elsewhere, nil)
 		equal(s.t, "the staff's fix", s.thread(idOf(again)).Elsewhere.Record.Resolution.Excerpt, "Load it.")
 		equal(s.t, "staff find the hidden thread", s.top(reader, quotaError).ID, "")
-		s.setVisibility("users", Public)
+		s.setVisibility("users", synced.Public)
 		equal(s.t, "after moving back", s.export(true), before)
-		_, err := s.SetVisibility(s.t.Context(), siteAdmin, "absent", Public, false)
+		_, err := s.SetVisibility(s.t.Context(), siteAdmin, "absent", synced.Public, false)
 		equal(s.t, "status for no such source", Status(err), http.StatusNotFound)
 	})
 }
@@ -145,7 +146,7 @@ func TestAnImportUnderWayCannotUndoANarrowing(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		s.add(forumTopic)
 		_, err := s.Import(s.t.Context(), ImportOptions{}, func(sink post.Sink) error {
-			s.setVisibility("forum", StaffOnly)
+			s.setVisibility("forum", synced.StaffOnly)
 			return sink.Add("topic", 1, func() (post.Batch, error) { return forumTopic, nil })
 		})
 		equal(s.t, "it fails", err != nil, true)

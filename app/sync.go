@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus/store"
 	"errlore/ingest/crawl"
 	"errlore/internal/lock"
@@ -48,38 +49,35 @@ func (a *App) Sync(ctx context.Context, name string, options SyncOptions) (Impor
 		return ImportSummary{}, err
 	}
 	defer unlock()
-	source, err := syncedSource(lease.Source)
+	source, err := synced.Decode(lease.Source)
 	if err != nil {
 		return ImportSummary{}, err
 	}
 	options.Full = options.Full || lease.Requested == store.FullRequest
-	return (&syncRun{app: a, lease: lease, settings: source.Settings, status: source.SyncStatus, options: options}).run(ctx)
+	return (&syncRun{app: a, lease: lease, settings: source.Settings, status: source.Status, options: options}).run(ctx)
 }
 
 // Crawl reads an address once, for the operator. It still keeps a checkpoint, so that reading it again
 // goes on from there. The address of a synced source is read as that source.
-func (a *App) Crawl(ctx context.Context, settings SourceSettings, options SyncOptions) (ImportSummary, error) {
+func (a *App) Crawl(ctx context.Context, settings synced.Settings, options SyncOptions) (ImportSummary, error) {
 	sources, err := a.SyncedSources(ctx, auth.Operator)
 	if err != nil {
 		return ImportSummary{}, err
 	}
-	var synced []SourceSettings
-	for _, source := range sources {
-		synced = append(synced, source.Settings)
-	}
-	settings = settings.Inherit(synced)
-	if err := settings.check(); err != nil {
+	kept := mapped(sources, func(s synced.Source) synced.Settings { return s.Settings })
+	settings = settings.Inherit(kept)
+	if err := settings.Check(); err != nil {
 		return ImportSummary{}, err
 	}
-	if i := slices.IndexFunc(synced, func(s SourceSettings) bool {
-		return s.readsAs(&settings) && s.Rate == settings.Rate && s.PublishedAt == settings.PublishedAt
+	if i := slices.IndexFunc(kept, func(s synced.Settings) bool {
+		return s.ReadsAs(&settings) && s.Rate == settings.Rate && s.PublishedAt == settings.PublishedAt
 	}); i >= 0 {
 		return a.Sync(ctx, sources[i].Name, options)
 	}
-	options.address, settings.URL = settings.URL, settings.address().Redacted()
+	options.address, settings.URL = settings.URL, settings.Address().Redacted()
 	name := "/" + a.shortHash(fmt.Sprint(settings.URL, "\n", settings.Name, settings.Staff(), settings.Reader, settings.Selectors))
 	err = a.store.Write(ctx, func(tx *store.Tx) error {
-		return tx.PutSource(name, encode(storedSettings{SourceSettings: settings}), false)
+		return tx.PutSource(name, (&synced.Source{Settings: settings}).Stored(), false)
 	})
 	if err != nil {
 		return ImportSummary{}, err

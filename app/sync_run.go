@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"errlore/app/synced"
 	"errlore/corpus/store"
 	"errlore/ingest/crawl"
 	"errlore/ingest/post"
@@ -27,22 +28,22 @@ const (
 type syncRun struct {
 	app      *App
 	lease    *store.SourceLease
-	settings SourceSettings
+	settings synced.Settings
 	options  SyncOptions
 
 	mu     sync.Mutex
-	status SyncStatus
+	status synced.Status
 }
 
 // note changes the status while the sync runs.
-func (r *syncRun) note(change func(*SyncStatus)) {
+func (r *syncRun) note(change func(*synced.Status)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	change(&r.status)
 }
 
 func (r *syncRun) encoded() (status string) {
-	r.note(func(s *SyncStatus) { status = encode(*s) })
+	r.note(func(s *synced.Status) { status = s.Stored() })
 	return status
 }
 
@@ -61,7 +62,7 @@ func (r *syncRun) run(outer context.Context) (ImportSummary, error) {
 	summary, err := r.read(ctx)
 	if r.settings.Staff() && len(r.status.Lists) > known {
 		// Only now is it known which lists the address may have given public messages before.
-		_, failure := r.app.narrowIfPublic(ctx, SyncedSource{Name: r.lease.Name, Settings: r.settings, SyncStatus: SyncStatus{Lists: r.status.Lists}})
+		_, failure := r.app.narrowIfPublic(ctx, synced.Source{Name: r.lease.Name, Settings: r.settings, Status: synced.Status{Lists: r.status.Lists}})
 		err = cmp.Or(err, failure)
 	}
 	if ctx.Err() != nil {
@@ -81,37 +82,30 @@ func (r *syncRun) conclude(err error, interrupted bool) time.Time {
 	r.status.Pace = nil
 	switch {
 	case err == nil:
-		r.status.Trouble = Trouble{}
+		r.status.Trouble = synced.Trouble{}
 		r.status.Succeeded, r.status.Error, r.status.Failures, r.status.Owed = now, "", 0, 0
 		return now.Add(r.settings.Every())
 	case interrupted:
 		return now
 	}
-	r.status.Error, r.status.Failures, r.status.Owed = readable(err), r.status.Failures+1, 0
-	r.status.Trouble = TroubleOf(err)
+	r.status.Error, r.status.Failures, r.status.Owed = synced.Readable(err), r.status.Failures+1, 0
+	r.status.Trouble = synced.TroubleOf(err)
 	if incomplete, ok := errors.AsType[*crawl.IncompleteError](err); ok {
 		r.status.Owed = incomplete.Owed
 	}
 	return now.Add(min(r.settings.Every(), firstRetry<<min(r.status.Failures-1, 20)))
 }
 
-// readable bounds and masks a message that may quote what a site sent.
-func readable(err error) string {
-	const maxCause = 500
-	message := text.Mask(err.Error())
-	return text.Clean(message[:min(len(message), maxCause)])
-}
-
 func (r *syncRun) read(ctx context.Context) (ImportSummary, error) {
-	options, err := r.settings.crawlOptions()
+	options, err := r.settings.CrawlOptions()
 	if err != nil {
 		return ImportSummary{}, err
 	}
 	options.Full, options.Paced = r.options.Full, r.paced
-	options.Recognized = func(reader string) { r.note(func(s *SyncStatus) { s.Reader = reader }) }
-	options.Unavailable = func(pages int) { r.note(func(s *SyncStatus) { s.Unavailable = pages }) }
+	options.Recognized = func(reader string) { r.note(func(s *synced.Status) { s.Reader = reader }) }
+	options.Unavailable = func(pages int) { r.note(func(s *synced.Status) { s.Unavailable = pages }) }
 	importing := ImportOptions{
-		Source: r.settings.Name, Via: r.settings.via(), Staff: options.Staff, Public: options.Public,
+		Source: r.settings.Name, Via: r.settings.Via(), Staff: options.Staff, Public: options.Public,
 		Guard: r.lease.Extend, Report: r.report, Progress: r.progress,
 		SaveState: func(state []byte) error { return r.lease.Checkpoint(ctx, state) },
 	}
@@ -127,9 +121,9 @@ func (r *syncRun) read(ctx context.Context) (ImportSummary, error) {
 }
 
 func (r *syncRun) report(problem ImportProblem) {
-	skipped := Skipped{Where: text.Clean(problem.Where), Cause: readable(problem.Cause)}
-	r.note(func(s *SyncStatus) {
-		s.Skipped = append(slices.DeleteFunc(s.Skipped, func(old Skipped) bool { return old.Where == skipped.Where }), skipped)
+	skipped := synced.Skipped{Where: text.Clean(problem.Where), Cause: synced.Readable(problem.Cause)}
+	r.note(func(s *synced.Status) {
+		s.Skipped = append(slices.DeleteFunc(s.Skipped, func(old synced.Skipped) bool { return old.Where == skipped.Where }), skipped)
 		s.Skipped = s.Skipped[max(0, len(s.Skipped)-maxSkipped):]
 	})
 	if r.options.Report != nil {
@@ -138,14 +132,14 @@ func (r *syncRun) report(problem ImportProblem) {
 }
 
 func (r *syncRun) progress(summary ImportSummary) {
-	r.note(func(s *SyncStatus) { s.Progress = summary })
+	r.note(func(s *synced.Status) { s.Progress = summary })
 	if r.options.Progress != nil {
 		r.options.Progress(summary)
 	}
 }
 
 func (r *syncRun) paced(pace SyncPace) {
-	r.note(func(s *SyncStatus) { s.Pace = &pace })
+	r.note(func(s *synced.Status) { s.Pace = &pace })
 	if r.options.Paced != nil {
 		r.options.Paced(pace)
 	}
@@ -160,7 +154,7 @@ type listingSink struct {
 func (l listingSink) Add(where string, size int, parse func() (post.Batch, error)) error {
 	return l.Sink.Add(where, size, func() (post.Batch, error) {
 		batch, err := parse()
-		l.run.note(func(s *SyncStatus) {
+		l.run.note(func(s *synced.Status) {
 			for i := range batch.Posts {
 				if list := cmp.Or(l.run.settings.Name, batch.Posts[i].Source); !slices.Contains(s.Lists, list) {
 					s.Lists = append(s.Lists, list)

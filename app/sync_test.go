@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 	"errlore/corpus/store"
 	"errlore/ingest"
@@ -21,7 +22,7 @@ import (
 
 var siteAdmin = auth.Actor{Name: "ada", Scopes: auth.Manage}
 
-func (s installation) keep(settings SourceSettings) {
+func (s installation) keep(settings synced.Settings) {
 	s.t.Helper()
 	got(s.AddSource(s.t.Context(), auth.Operator, settings))(s.t)
 }
@@ -33,14 +34,14 @@ func (s installation) sync(name string) ingest.Summary {
 	return summary
 }
 
-func (s installation) kept(name string) SyncedSource {
+func (s installation) kept(name string) synced.Source {
 	s.t.Helper()
 	for _, source := range got(s.SyncedSources(s.t.Context(), auth.Operator))(s.t) {
 		if source.Name == name {
 			return source
 		}
 	}
-	return SyncedSource{}
+	return synced.Source{}
 }
 
 func (s installation) startSyncing() {
@@ -65,7 +66,7 @@ func TestASyncBringsOnlyWhatChanged(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		forum := forumtest.Serve(s.t, forumtest.Discourse, 30)
 		id := forum.Ask(gridError)
-		s.keep(SourceSettings{Name: "help", URL: forum.URL})
+		s.keep(synced.Settings{Name: "help", URL: forum.URL})
 		equal(s.t, "stored at first", s.sync("help").Stored, 61)
 		forum.Requests()
 		equal(s.t, "stored with nothing new", s.sync("help").Stored, 0)
@@ -98,7 +99,7 @@ func TestAnInterruptedCrawlResumesToTheSameCorpus(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		forum := forumtest.Serve(s.t, forumtest.PhpBB, 100)
 		crawl := func(ctx context.Context, s installation) (requests int, err error) {
-			_, err = s.Crawl(ctx, SourceSettings{URL: forum.URL}, SyncOptions{})
+			_, err = s.Crawl(ctx, synced.Settings{URL: forum.URL}, SyncOptions{})
 			return len(forum.Requests()), errors.Join(err, s.MakeSearchable(s.t.Context(), nil))
 		}
 		undisturbed := s.another()
@@ -123,9 +124,9 @@ func TestAServerSyncsEachSourceOnItsOwn(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		good, hung := forumtest.Serve(s.t, forumtest.Discourse, 3), forumtest.Serve(s.t, forumtest.Discourse, 3)
 		hung.Break(anyRequest, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-		s.keep(SourceSettings{Name: "a hung", URL: hung.URL})
-		s.keep(SourceSettings{Name: "b failing", URL: good.URL + "/absent"})
-		s.keep(SourceSettings{Name: "c good", URL: good.URL})
+		s.keep(synced.Settings{Name: "a hung", URL: hung.URL})
+		s.keep(synced.Settings{Name: "b failing", URL: good.URL + "/absent"})
+		s.keep(synced.Settings{Name: "c good", URL: good.URL})
 		s.startSyncing()
 		s.await("the good source is read", func() bool { return !s.kept("c good").Succeeded.IsZero() && s.kept("b failing").Failures == 1 })
 		equal(s.t, "the hung source is running", s.kept("a hung").Running, true)
@@ -143,7 +144,7 @@ func TestOneServerAtATimeHasASource(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		forum := forumtest.Serve(s.t, forumtest.Discourse, 3)
 		forum.Break(anyRequest, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-		s.keep(SourceSettings{Name: "help", URL: forum.URL})
+		s.keep(synced.Settings{Name: "help", URL: forum.URL})
 		config := s.Config()
 		if config.Database != "" {
 			config.Data = s.t.TempDir()
@@ -164,7 +165,7 @@ func TestOneServerAtATimeHasASource(t *testing.T) {
 func TestWhoMayAddWhichSource(t *testing.T) {
 	s := installation{t: t, backend: backends[0]}.another()
 	const address = "https://forum.example.org/c/help/5"
-	for name, settings := range map[string]SourceSettings{
+	for name, settings := range map[string]synced.Settings{
 		"a path": {URL: "/etc/passwd"}, "a file URL": {URL: "file:///etc/passwd"}, "a mailbox": {URL: "imaps://pat@mail.example.org/INBOX"},
 		"a variable": {URL: address, TokenEnv: "HOME"}, "a password": {URL: "https://pat:hunter2@forum.example.org"},
 		"no unit": {URL: address, Interval: 60}, "a visibility": {URL: address, Visibility: "private"}, "a name": {URL: address, Name: "../x"},
@@ -173,10 +174,10 @@ func TestWhoMayAddWhichSource(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	_, err := s.AddSource(t.Context(), curator, SourceSettings{URL: address})
+	_, err := s.AddSource(t.Context(), curator, synced.Settings{URL: address})
 	equal(t, "a curator's status", Status(err), http.StatusForbidden)
-	equal(t, "name", got(s.AddSource(t.Context(), siteAdmin, SourceSettings{URL: " " + address}))(t).Name, "forum.example.org-c-help-5")
-	_, err = s.AddSource(t.Context(), siteAdmin, SourceSettings{Name: "again", URL: address + "/"})
+	equal(t, "name", got(s.AddSource(t.Context(), siteAdmin, synced.Settings{URL: " " + address}))(t).Name, "forum.example.org-c-help-5")
+	_, err = s.AddSource(t.Context(), siteAdmin, synced.Settings{Name: "again", URL: address + "/"})
 	equal(t, "status of the same address again", Status(err), http.StatusUnprocessableEntity)
 }
 
@@ -185,8 +186,8 @@ func TestWhatTakesALoginIsStaffOnlyUnlessSaidOtherwise(t *testing.T) {
 	forum := forumtest.Serve(t, forumtest.Discourse, 2)
 	forum.Break(func(r *http.Request) bool { return r.Header.Get("Authorization") == "" }, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
 	withPassword := strings.Replace(forum.URL, "//", "//pat:s3cr3t@", 1)
-	for settings, want := range map[SourceSettings]int{
-		{URL: forum.URL, TokenEnv: "EXAMPLE_TOKEN"}: 0, {URL: withPassword}: 0, {URL: withPassword, Visibility: Public}: 2,
+	for settings, want := range map[synced.Settings]int{
+		{URL: forum.URL, TokenEnv: "EXAMPLE_TOKEN"}: 0, {URL: withPassword}: 0, {URL: withPassword, Visibility: synced.Public}: 2,
 	} {
 		s := installation{t: t, backend: backends[0]}.another()
 		equal(t, "stored", got(s.Crawl(t.Context(), settings, SyncOptions{}))(t).Stored, 3)
@@ -200,12 +201,12 @@ func TestTheConfigFileOwnsItsSources(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		ctx, forum := s.t.Context(), forumtest.Serve(s.t, forumtest.PhpBB, 4)
 		s.receive(question)
-		s.keep(SourceSettings{Name: "added", URL: "https://lists.example.org/"})
-		help := SourceSettings{Name: "help", URL: forum.URL}
-		check(s.t, s.Configure(ctx, []SourceSettings{help, {Name: "old", URL: "https://old.example.org/"}}))
+		s.keep(synced.Settings{Name: "added", URL: "https://lists.example.org/"})
+		help := synced.Settings{Name: "help", URL: forum.URL}
+		check(s.t, s.Configure(ctx, []synced.Settings{help, {Name: "old", URL: "https://old.example.org/"}}))
 		s.sync("help")
 		help.Interval = time.Minute
-		check(s.t, s.Configure(ctx, []SourceSettings{help}))
+		check(s.t, s.Configure(ctx, []synced.Settings{help}))
 		equal(s.t, "a source that left the file", s.kept("old").Name, "")
 		equal(s.t, "a source that never was in it", s.kept("added").Name, "added")
 		if summary := s.sync("help"); summary.Read >= 7 {
@@ -215,15 +216,15 @@ func TestTheConfigFileOwnsItsSources(t *testing.T) {
 			s.t.Error("an admin removed a source of the config file")
 		}
 
-		help.Visibility = StaffOnly
-		check(s.t, s.Configure(ctx, []SourceSettings{help}))
+		help.Visibility = synced.StaffOnly
+		check(s.t, s.Configure(ctx, []synced.Settings{help}))
 		equal(s.t, "what the public sees", s.shape(), "q")
-		help.Visibility = Public
-		if err := s.Configure(ctx, []SourceSettings{help}); err == nil || !strings.Contains(err.Error(), "source visibility") {
+		help.Visibility = synced.Public
+		if err := s.Configure(ctx, []synced.Settings{help}); err == nil || !strings.Contains(err.Error(), "source visibility") {
 			s.t.Errorf("turning a staff-only source public gave %v", err)
 		}
-		equal(s.t, "made public", got(s.SetVisibility(ctx, auth.Operator, "help", Public, false))(s.t).Messages, 7)
-		check(s.t, s.Configure(ctx, []SourceSettings{help}))
+		equal(s.t, "made public", got(s.SetVisibility(ctx, auth.Operator, "help", synced.Public, false))(s.t).Messages, 7)
+		check(s.t, s.Configure(ctx, []synced.Settings{help}))
 		equal(s.t, "stored again", s.sync("help").Stored, 0)
 	})
 }
@@ -246,7 +247,7 @@ func TestAFileAtAnAddressIsFetchedAgainOnlyWhenChangedOrCutShort(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	s.keep(SourceSettings{Name: "list", URL: server.URL + "/users.mbox"})
+	s.keep(synced.Settings{Name: "list", URL: server.URL + "/users.mbox"})
 	if _, err := s.Sync(t.Context(), "list", SyncOptions{}); err == nil {
 		t.Error("a download that broke off passed for a success")
 	}

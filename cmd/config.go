@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"errlore/app"
+	"errlore/app/synced"
 	"errlore/text"
 )
 
@@ -141,12 +142,12 @@ func takeTables[T any](meta *toml.MetaData, settings map[string]toml.Primitive, 
 
 func (g *globals) readSources(meta *toml.MetaData, settings map[string]toml.Primitive) error {
 	sources, err := takeTables[struct {
-		app.SourceSettings
+		synced.Settings
 		Kind string `toml:"kind"`
 	}](meta, settings, "source")
-	g.sources = make([]app.SourceSettings, len(sources))
+	g.sources = make([]synced.Settings, len(sources))
 	for i := 0; i < len(sources) && err == nil; i++ {
-		if dir := sources[i].URL; sources[i].Kind != "" && dir != "" && !app.IsURL(dir) && !filepath.IsAbs(dir) {
+		if dir := sources[i].URL; sources[i].Kind != "" && dir != "" && !synced.IsURL(dir) && !filepath.IsAbs(dir) {
 			sources[i].URL = filepath.Join(filepath.Dir(g.configPath), dir)
 		}
 		g.sources[i], err = sources[i].OfKind(sources[i].Kind)

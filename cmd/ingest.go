@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"errlore/app"
+	"errlore/app/synced"
 )
 
 func ingestCommand(g *globals) *cobra.Command {
@@ -60,17 +61,17 @@ type ingestOptions struct {
 // ingestAll reads every source, even when one fails, and makes what it read searchable.
 func (g *globals) ingestAll(ctx context.Context, a *app.App, sources []string, options ingestOptions, bar *meter) (app.ImportSummary, error) {
 	defer bar.clear()
-	sources = app.Addresses(sources)
+	sources = synced.Addresses(sources)
 	done, err := a.BeginImport(ctx)
 	if err != nil {
 		return app.ImportSummary{}, err
 	}
-	total, failures, err := g.ingestFiles(ctx, a, slices.DeleteFunc(slices.Clone(sources), app.IsURL), options, bar)
+	total, failures, err := g.ingestFiles(ctx, a, slices.DeleteFunc(slices.Clone(sources), synced.IsURL), options, bar)
 	for _, source := range sources {
-		if err != nil || !app.IsURL(source) {
+		if err != nil || !synced.IsURL(source) {
 			continue
 		}
-		summary, failure := a.Crawl(ctx, options.settings(source).Inherit(g.sources), syncOptions(bar, app.WithoutPassword(source), options.full))
+		summary, failure := a.Crawl(ctx, options.settings(source).Inherit(g.sources), syncOptions(bar, synced.WithoutPassword(source), options.full))
 		if total, failures = total.Add(summary), append(failures, failure); ctx.Err() != nil {
 			err = errInterrupted
 		}

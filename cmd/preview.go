@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"errlore/app"
+	"errlore/app/synced"
 	"errlore/corpus"
 	"errlore/text/shorten"
 )
@@ -23,12 +24,12 @@ const (
 
 // dryRun shows how each source would be read. It leaves the data folder alone.
 func (g *globals) dryRun(ctx context.Context, w io.Writer, sources []string, flags *sourceFlags) (failures error) {
-	for _, source := range app.Addresses(sources) {
+	for _, source := range synced.Addresses(sources) {
 		var preview app.Preview
 		var err error
-		if app.IsURL(source) {
+		if synced.IsURL(source) {
 			preview, err = app.PreviewURL(ctx, flags.settings(source).Inherit(g.sources))
-			source = app.WithoutPassword(source)
+			source = synced.WithoutPassword(source)
 		} else {
 			preview, err = app.PreviewFile(ctx, source, app.FileOptions{Sources: g.sources, Tickets: g.tickets})
 		}

@@ -15,6 +15,7 @@ import (
 
 	"errlore/api/answer"
 	"errlore/app"
+	"errlore/app/synced"
 )
 
 const defaultData = "./errlore-data"
@@ -30,7 +31,7 @@ type globals struct {
 	configFile string
 	// configPath is the config file that was read, if any, and sources are its [[source]] tables.
 	configPath string
-	sources    []app.SourceSettings
+	sources    []synced.Settings
 	tickets    []app.TicketLayout
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"errlore/api/webhook"
 	"errlore/app"
+	"errlore/app/synced"
 	"errlore/server"
 )
 
@@ -92,7 +93,7 @@ func (s *serving) check() (err error) {
 // checkSources finds a mistyped path before the server starts, when someone is still watching.
 func checkSources(sources []string) error {
 	for _, source := range sources {
-		if _, err := os.Stat(source); err != nil && source != "-" && !app.IsURL(source) {
+		if _, err := os.Stat(source); err != nil && source != "-" && !synced.IsURL(source) {
 			return err
 		}
 	}

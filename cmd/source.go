@@ -14,6 +14,7 @@ import (
 	"errlore/api/wire"
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 )
 
@@ -25,7 +26,7 @@ func sourceCommand(g *globals) *cobra.Command {
 
 // sourceFlags are the flags that `ingest` and `source add` share.
 type sourceFlags struct {
-	app.SourceSettings
+	synced.Settings
 	staff, public bool
 	kind          string
 }
@@ -48,7 +49,7 @@ func (s *sourceFlags) register(command *cobra.Command) *pflag.FlagSet {
 // addresses gives a URL to each folder that is read as a site is.
 func (s *sourceFlags) addresses(sources []string) (addresses []string, err error) {
 	for _, s.URL = range sources {
-		if s.SourceSettings, err = s.OfKind(s.kind); err != nil {
+		if s.Settings, err = s.OfKind(s.kind); err != nil {
 			return nil, err
 		}
 		addresses = append(addresses, s.URL)
@@ -56,14 +57,14 @@ func (s *sourceFlags) addresses(sources []string) (addresses []string, err error
 	return addresses, nil
 }
 
-func (s *sourceFlags) settings(address string) app.SourceSettings {
-	settings := s.SourceSettings
+func (s *sourceFlags) settings(address string) synced.Settings {
+	settings := s.Settings
 	settings.URL = address
 	switch {
 	case s.staff:
-		settings.Visibility = app.StaffOnly
+		settings.Visibility = synced.StaffOnly
 	case s.public:
-		settings.Visibility = app.Public
+		settings.Visibility = synced.Public
 	}
 	return settings
 }
@@ -80,7 +81,7 @@ func (g *globals) configure(ctx context.Context, a *app.App) error {
 }
 
 // syncedSources lists the sources, those of the config file included.
-func (g *globals) syncedSources(ctx context.Context, a *app.App) ([]app.SyncedSource, error) {
+func (g *globals) syncedSources(ctx context.Context, a *app.App) ([]synced.Source, error) {
 	if err := g.configure(ctx, a); err != nil {
 		return nil, err
 	}
@@ -115,7 +116,7 @@ func sourceAddCommand(g *globals) *cobra.Command {
 			})
 		},
 	}
-	source.register(command).DurationVar(&source.Interval, "interval", app.DefaultInterval, "the `time` between syncs")
+	source.register(command).DurationVar(&source.Interval, "interval", synced.DefaultInterval, "the `time` between syncs")
 	return command
 }
 
@@ -194,16 +195,16 @@ func sourceRemoveCommand(g *globals) *cobra.Command {
 				change.effect, change.done = "be deleted", "removed "+name+" and its own messages"
 			}
 			ask.yes = ask.yes || !purge || !canAsk() // a script has said what it wants
-			var source app.SyncedSource
+			var source synced.Source
 			err := g.changeSource(command, change, ask, func(a *app.App, dryRun bool) (app.SourceCount, error) {
 				kept, err := a.SyncedSources(command.Context(), auth.Operator)
 				if err != nil {
 					return app.SourceCount{}, err
 				}
-				source, _ = app.FindSource(kept, name) // a list that was only ingested is none of them
+				source, _ = synced.Find(kept, name) // a list that was only ingested is none of them
 				return a.RemoveSource(command.Context(), auth.Operator, name, app.Removal{Purge: purge, DryRun: dryRun})
 			})
-			if err == nil && slices.ContainsFunc(g.sources, func(s app.SourceSettings) bool { return s.Key() == source.Name }) {
+			if err == nil && slices.ContainsFunc(g.sources, func(s synced.Settings) bool { return s.Key() == source.Name }) {
 				fmt.Fprintf(command.ErrOrStderr(), "%s still lists it, so the next sync adds it again\n", g.configPath)
 			}
 			return err
@@ -221,7 +222,7 @@ func sourceVisibilityCommand(g *globals) *cobra.Command {
 		Short: "Make a source and all its messages public or staff-only",
 		Args:  cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			name, to := args[0], app.Visibility(args[1])
+			name, to := args[0], synced.Visibility(args[1])
 			change := sourceChange{name: name, effect: "become " + to.Adjective(), done: name + " is now " + to.Adjective()}
 			return g.changeSource(command, change, ask, func(a *app.App, dryRun bool) (app.SourceCount, error) {
 				return a.SetVisibility(command.Context(), auth.Operator, name, to, dryRun)

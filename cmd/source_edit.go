@@ -9,11 +9,12 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 )
 
 func sourceEditCommand(g *globals) *cobra.Command {
-	var given app.SourceSettings
+	var given synced.Settings
 	command := &cobra.Command{
 		Use: "edit NAME", Short: "Change a kept source's address or settings; its messages stay", Args: cobra.ExactArgs(1),
 		Example: "  errlore source edit users --address https://archive.example.org/users/\n  errlore source edit forum --interval 6h",
@@ -29,7 +30,7 @@ func sourceEditCommand(g *globals) *cobra.Command {
 	flags.BoolVar(&given.IgnoreRobots, "ignore-robots", false, "do not obey robots.txt, on a site that you run")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		return g.withData(command.Context(), func(a *app.App) error {
-			edited, changed, err := a.EditSource(command.Context(), auth.Operator, args[0], func(s *app.SourceSettings) {
+			edited, changed, err := a.EditSource(command.Context(), auth.Operator, args[0], func(s *synced.Settings) {
 				setIfGiven(flags, "address", &s.URL, given.URL)
 				setIfGiven(flags, "name", &s.Name, given.Name)
 				setIfGiven(flags, "interval", &s.Interval, given.Interval)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"errlore/app"
+	"errlore/app/synced"
 )
 
 func syncCommand(g *globals) *cobra.Command {
@@ -45,13 +46,13 @@ func syncCommand(g *globals) *cobra.Command {
 }
 
 // chooseSources finds the sources named, or returns all when there are no names.
-func (g *globals) chooseSources(ctx context.Context, a *app.App, names []string) (chosen []app.SyncedSource, err error) {
+func (g *globals) chooseSources(ctx context.Context, a *app.App, names []string) (chosen []synced.Source, err error) {
 	sources, err := g.syncedSources(ctx, a)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range names {
-		source, err := app.FindSource(sources, name)
+		source, err := synced.Find(sources, name)
 		if err != nil {
 			return nil, noSuchSource(name)
 		}
@@ -66,7 +67,7 @@ func (g *globals) chooseSources(ctx context.Context, a *app.App, names []string)
 	return sources, nil
 }
 
-func syncAll(ctx context.Context, a *app.App, sources []app.SyncedSource, full bool) ([]app.ImportSummary, error) {
+func syncAll(ctx context.Context, a *app.App, sources []synced.Source, full bool) ([]app.ImportSummary, error) {
 	bar := newMeter()
 	defer bar.clear()
 	done, err := a.BeginImport(ctx)
@@ -85,7 +86,7 @@ func syncAll(ctx context.Context, a *app.App, sources []app.SyncedSource, full b
 		tasks.Go(func() {
 			var err error
 			if summaries[i], err = a.Sync(ctx, source.Name, options); err != nil {
-				failures[i] = fmt.Errorf("%s: %w\n%s", source.Title, err, app.TroubleOf(err))
+				failures[i] = fmt.Errorf("%s: %w\n%s", source.Title, err, synced.TroubleOf(err))
 			}
 		})
 	}

@@ -5,6 +5,7 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 	"errlore/ui/figure"
 )
@@ -17,13 +18,13 @@ type dashboardPage struct {
 	Searches, Known, Similar, None int
 	Chart                          figure.Chart
 	// Kept is known only to those who manage sources.
-	Kept  []app.SyncedSource
+	Kept  []synced.Source
 	Queue []app.Review
 }
 
 // Failing lists the sources whose latest sync failed or was incomplete.
-func (p dashboardPage) Failing() []app.SyncedSource {
-	return slices.DeleteFunc(slices.Clone(p.Kept), func(s app.SyncedSource) bool { return s.Error == "" })
+func (p dashboardPage) Failing() []synced.Source {
+	return slices.DeleteFunc(slices.Clone(p.Kept), func(s synced.Source) bool { return s.Error == "" })
 }
 
 func (v *visit) dashboard() error {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"errlore/app"
+	"errlore/app/synced"
 	"errlore/corpus"
 	"errlore/ui/figure"
 )
@@ -23,14 +24,14 @@ type syncPage struct {
 }
 
 type keptSource struct {
-	app.SyncedSource
+	synced.Source
 	Form sourceForm
 }
 
 // sourceForm is a source's settings as a form shows them. ID sets its labels apart from the other forms'.
 type sourceForm struct {
 	ID int
-	app.SourceSettings
+	synced.Settings
 	// Fixed says that the source's messages are stored under its name.
 	Fixed bool
 }
@@ -51,7 +52,7 @@ func (f sourceForm) Intervals() []interval {
 
 type sourcePreview struct {
 	app.Preview
-	Trouble app.Trouble
+	Trouble synced.Trouble
 	Error   string
 }
 
@@ -68,11 +69,11 @@ func (v *visit) syncedSourcesWith(preview *sourcePreview) error {
 	}
 	data := syncPage{Preview: preview}
 	for i, source := range kept {
-		form := sourceForm{ID: i + 1, SourceSettings: source.Settings, Fixed: len(source.Lists) > 0}
+		form := sourceForm{ID: i + 1, Settings: source.Settings, Fixed: len(source.Lists) > 0}
 		data.Kept = append(data.Kept, keptSource{source, form})
 	}
 	for _, source := range stored {
-		if _, err := app.FindSource(kept, source.Name); err != nil {
+		if _, err := synced.Find(kept, source.Name); err != nil {
 			data.Others = append(data.Others, source)
 		}
 	}
@@ -99,17 +100,17 @@ func (v *visit) changeSources() error {
 	return nil
 }
 
-func (v *visit) typedSource() (app.SourceSettings, error) {
+func (v *visit) typedSource() (synced.Settings, error) {
 	interval, err := time.ParseDuration(v.field("interval"))
 	if err != nil {
-		return app.SourceSettings{}, corpus.Invalid("choose how often to sync")
+		return synced.Settings{}, corpus.Invalid("choose how often to sync")
 	}
-	settings := app.SourceSettings{URL: v.field("url"), Name: v.field("name"), Interval: interval}
-	if !app.IsURL(settings.URL) {
+	settings := synced.Settings{URL: v.field("url"), Name: v.field("name"), Interval: interval}
+	if !synced.IsURL(settings.URL) {
 		return settings, corpus.Invalid("give a web address, which starts with https:// or http://")
 	}
 	if v.field("staff") != "" {
-		settings.Visibility = app.StaffOnly
+		settings.Visibility = synced.StaffOnly
 	}
 	return settings.OfKind(v.field("kind"))
 }
@@ -150,7 +151,7 @@ func (v *visit) editSource() error {
 	if err != nil {
 		return err
 	}
-	edited, changed, err := v.app.EditSource(v.ctx, v.actor, v.field("source"), func(s *app.SourceSettings) {
+	edited, changed, err := v.app.EditSource(v.ctx, v.actor, v.field("source"), func(s *synced.Settings) {
 		s.URL, s.Interval = typed.URL, typed.Interval
 		if v.c.Request.PostForm.Has("name") {
 			s.Name = typed.Name
@@ -198,7 +199,7 @@ func (v *visit) showPlan(count app.SourceCount, effect string) error {
 }
 
 func (v *visit) setVisibility() error {
-	to, dryRun := app.Visibility(v.field("visibility")), v.field("sure") == ""
+	to, dryRun := synced.Visibility(v.field("visibility")), v.field("sure") == ""
 	count, err := v.app.SetVisibility(v.ctx, v.actor, v.field("source"), to, dryRun)
 	switch {
 	case err != nil:

@@ -6,6 +6,7 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/corpus"
 )
 
@@ -156,21 +157,21 @@ type Pushed struct {
 
 // KeptSource is a source that is kept in sync. The OpenAPI document has it under this name.
 type KeptSource struct {
-	Name       string         `json:"name"`
-	Title      string         `json:"title" doc:"What the pages and its threads call it. It can be used in place of name."`
-	URL        string         `json:"url"`
-	Interval   string         `json:"interval" example:"1h"`
-	Visibility app.Visibility `json:"visibility" enum:"public,staff"`
-	Configured bool           `json:"configured" doc:"It comes from the config file, and can be changed only there."`
-	Running    bool           `json:"running"`
-	app.SyncStatus
+	Name       string            `json:"name"`
+	Title      string            `json:"title" doc:"What the pages and its threads call it. It can be used in place of name."`
+	URL        string            `json:"url"`
+	Interval   string            `json:"interval" example:"1h"`
+	Visibility synced.Visibility `json:"visibility" enum:"public,staff"`
+	Configured bool              `json:"configured" doc:"It comes from the config file, and can be changed only there."`
+	Running    bool              `json:"running"`
+	synced.Status
 }
 
 // NewKeptSource words a synced source.
-func NewKeptSource(s app.SyncedSource) KeptSource {
+func NewKeptSource(s synced.Source) KeptSource {
 	return KeptSource{
 		Name: s.Name, Title: s.Title, URL: s.Settings.URL, Interval: shortDuration(s.Settings.Every()), Visibility: s.Settings.Readers(),
-		Configured: s.Configured, Running: s.Running, SyncStatus: s.SyncStatus,
+		Configured: s.Configured, Running: s.Running, Status: s.Status,
 	}
 }
 

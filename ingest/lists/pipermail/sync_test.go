@@ -8,6 +8,7 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/app/synced"
 	"errlore/ingest/crawl"
 	"errlore/ingest/crawl/crawltest"
 	"errlore/ingest/forums/forumtest"
@@ -123,7 +124,7 @@ func TestASourceKeepsCountingThePagesThatItIsWithout(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer a.Close()
-	if _, err := a.AddSource(t.Context(), auth.Operator, app.SourceSettings{Name: "hpc", URL: listtest.Serve(t, files).URL + "/pipermail/hpc/"}); err != nil {
+	if _, err := a.AddSource(t.Context(), auth.Operator, synced.Settings{Name: "hpc", URL: listtest.Serve(t, files).URL + "/pipermail/hpc/"}); err != nil {
 		t.Fatal(err)
 	}
 	pass := listtest.Days(t)

@@ -1,4 +1,4 @@
-package app
+package synced
 
 import (
 	"cmp"
@@ -41,8 +41,8 @@ const (
 	MinInterval     = time.Second
 )
 
-// SourceSettings is what an admin says about a source. Only the URL is needed.
-type SourceSettings struct {
+// Settings is what an admin says about a source. Only the URL is needed.
+type Settings struct {
 	// Name, if given, also takes the place of the name that the list or forum gives itself.
 	Name       string        `toml:"name" json:"name,omitempty"`
 	URL        string        `toml:"url" json:"url"`
@@ -64,12 +64,30 @@ type SourceSettings struct {
 
 const maxSourceName = 100
 
+// OfKind returns the settings of a source that the admin says is of some kind. Only documentation needs
+// that said, and its folder is then read as a site is, so that its deletions are followed.
+func (s Settings) OfKind(kind string) (Settings, error) {
+	if kind != "" && kind != docs.Name {
+		return s, corpus.Invalid("the only kind to name is %q; tickets, lists and forums are told by their content", docs.Name)
+	}
+	if s.Reader = cmp.Or(kind, s.Reader); s.Reader == docs.Name && s.URL != "" && !IsURL(s.URL) {
+		s.URL = docs.Address(s.URL)
+	}
+	return s, nil
+}
+
+// Trimmed drops the spaces around what was typed.
+func (s Settings) Trimmed() Settings {
+	s.URL, s.Name = strings.TrimSpace(s.URL), strings.TrimSpace(s.Name)
+	return s
+}
+
 // Key is the name by which the source is listed, synced and removed.
-func (s *SourceSettings) Key() string {
+func (s *Settings) Key() string {
 	if s.Name != "" {
 		return s.Name
 	}
-	u := s.address()
+	u := s.Address()
 	words := strings.FieldsFunc(strings.TrimPrefix(u.Host, "www.")+u.Path+"/"+u.RawQuery, func(r rune) bool { return !inSourceName(r) || r == ' ' })
 	return shorten.Runes(strings.Join(words, "-"), maxSourceName)
 }
@@ -97,27 +115,27 @@ func WithoutPassword(address string) string {
 	return "the address"
 }
 
-// address is the parsed URL, which is empty when it is wrong.
-func (s *SourceSettings) address() *url.URL {
+// Address is the parsed URL, which is empty when it is wrong.
+func (s *Settings) Address() *url.URL {
 	u, _ := crawl.Parse(s.URL)
 	return cmp.Or(u, &url.URL{})
 }
 
-// via stands for the address in the origins of its messages. It is the same however that is spelled.
-func (s *SourceSettings) via() string { return corpus.PageHash(s.address().Redacted()).String() }
+// Via stands for the address in the origins of its messages. It is the same however that is spelled.
+func (s *Settings) Via() string { return corpus.PageHash(s.Address().Redacted()).String() }
 
 // Staff reports whether the source's messages are kept from the public.
-func (s SourceSettings) Staff() bool {
+func (s Settings) Staff() bool {
 	if s.Visibility != "" {
 		return s.Visibility == StaffOnly
 	}
-	u := s.address()
+	u := s.Address()
 	needsLogin := strings.HasPrefix(u.Scheme, "imap") || u.User != nil || s.TokenEnv != ""
 	return needsLogin
 }
 
 // Readers is the visibility that holds, whether or not one was given.
-func (s SourceSettings) Readers() Visibility {
+func (s Settings) Readers() Visibility {
 	if s.Staff() {
 		return StaffOnly
 	}
@@ -125,7 +143,7 @@ func (s SourceSettings) Readers() Visibility {
 }
 
 // Kind is "docs" for documentation, and "" for a source that is told by its content.
-func (s SourceSettings) Kind() string {
+func (s Settings) Kind() string {
 	if s.Reader == docs.Name {
 		return docs.Name
 	}
@@ -133,10 +151,10 @@ func (s SourceSettings) Kind() string {
 }
 
 // Every is the time from the end of one sync to the start of the next.
-func (s SourceSettings) Every() time.Duration { return cmp.Or(s.Interval, DefaultInterval) }
+func (s Settings) Every() time.Duration { return cmp.Or(s.Interval, DefaultInterval) }
 
-// check refuses settings that cannot work, and names the one at fault.
-func (s *SourceSettings) check() error {
+// Check refuses settings that cannot work, and names the one at fault.
+func (s *Settings) Check() error {
 	_, err := crawl.Parse(s.URL)
 	if err = cmp.Or(err, crawl.CheckReader(s.Reader)); err == nil && s.Selectors != (crawl.Selectors{}) {
 		err = pages.CheckSelectors(s.Selectors)
@@ -156,12 +174,12 @@ func (s *SourceSettings) check() error {
 	return nil
 }
 
-// checkStorable also refuses what must not be stored.
-func (s *SourceSettings) checkStorable() error {
-	if err := s.check(); err != nil {
+// CheckStorable also refuses what must not be stored.
+func (s *Settings) CheckStorable() error {
+	if err := s.Check(); err != nil {
 		return err
 	}
-	if _, has := s.address().User.Password(); has {
+	if _, has := s.Address().User.Password(); has {
 		return corpus.Invalid("a kept address must not hold a password: put it in an environment variable, and name that with token_env")
 	}
 	return checkSourceName(s.Name)
@@ -176,8 +194,8 @@ func checkSourceName(name string) error {
 
 var errNoToken = errors.New("which is not set")
 
-// crawlOptions returns how to read the source.
-func (s *SourceSettings) crawlOptions() (crawl.Options, error) {
+// CrawlOptions returns how to read the source.
+func (s *Settings) CrawlOptions() (crawl.Options, error) {
 	options := crawl.Options{
 		Fetch: fetch.Options{Rate: s.Rate, IgnoreRobots: s.IgnoreRobots}, Reader: s.Reader, Selectors: s.Selectors,
 		Public: s.Visibility == Public, Staff: s.Staff(), PublishedAt: s.PublishedAt,
@@ -187,22 +205,22 @@ func (s *SourceSettings) crawlOptions() (crawl.Options, error) {
 			return options, fmt.Errorf("token_env names the environment variable %s, %w", s.TokenEnv, errNoToken)
 		}
 	}
-	return options, s.check()
+	return options, s.Check()
 }
 
-// readsAs reports whether both settings give the same messages, so that they can share a checkpoint.
-func (s *SourceSettings) readsAs(other *SourceSettings) bool {
+// ReadsAs reports whether both settings give the same messages, so that they can share a checkpoint.
+func (s *Settings) ReadsAs(other *Settings) bool {
 	return s.sameAddress(other) && s.Name == other.Name && s.Staff() == other.Staff() && s.Reader == other.Reader && s.Selectors == other.Selectors
 }
 
-func (s *SourceSettings) sameAddress(other *SourceSettings) bool {
-	return strings.TrimSuffix(s.address().String(), "/") == strings.TrimSuffix(other.address().String(), "/")
+func (s *Settings) sameAddress(other *Settings) bool {
+	return strings.TrimSuffix(s.Address().String(), "/") == strings.TrimSuffix(other.Address().String(), "/")
 }
 
 // Inherit fills in what was left unsaid from a source at the same address or, failing that, takes how
 // to read the site from one on the same host.
-func (s SourceSettings) Inherit(sources []SourceSettings) SourceSettings {
-	var nearest *SourceSettings
+func (s Settings) Inherit(sources []Settings) Settings {
+	var nearest *Settings
 	for i := range sources {
 		other := &sources[i]
 		if s.sameAddress(other) {
@@ -211,7 +229,7 @@ func (s SourceSettings) Inherit(sources []SourceSettings) SourceSettings {
 			s.TokenEnv, s.PublishedAt = cmp.Or(s.TokenEnv, other.TokenEnv), cmp.Or(s.PublishedAt, other.PublishedAt)
 			break
 		}
-		if other.address().Host == s.address().Host && nearest == nil {
+		if other.Address().Host == s.Address().Host && nearest == nil {
 			nearest = other
 		}
 	}

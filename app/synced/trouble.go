@@ -1,4 +1,4 @@
-package app
+package synced
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"errlore/ingest/file"
 	"errlore/ingest/forums/pages"
 	"errlore/ingest/site"
+	"errlore/text"
 )
 
 // Trouble words a source's failure for an admin. No failure changes the messages that are stored.
@@ -85,4 +86,11 @@ func has[E error](err error) bool {
 
 func answered(statuses ...int) func(error) bool {
 	return func(err error) bool { return slices.Contains(statuses, fetch.Status(err)) }
+}
+
+// Readable bounds and masks a message that may quote what a site sent.
+func Readable(err error) string {
+	const maxCause = 500
+	message := text.Mask(err.Error())
+	return text.Clean(message[:min(len(message), maxCause)])
 }
