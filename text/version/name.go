@@ -62,6 +62,9 @@ func nameBefore(text string, where place) naming {
 	if isUserAgent(lead) || isLoadedImage(lead) {
 		return naming{refused: true}
 	}
+	if isOopsHeader(lead) {
+		return naming{product: "linux", known: true}
+	}
 	if product, ok := dottedName(lead); ok {
 		return naming{product: product, known: true}
 	}
@@ -126,6 +129,13 @@ func nameInToken(lead, after string) naming {
 	}
 	return name
 }
+
+// isOopsHeader reports whether lead ends in the taint flags that the kernel prints before its release.
+func isOopsHeader(lead string) bool {
+	return ascii.HasSuffix(lead[:taintFlags.SkipBack(lead, len(lead))], "Not tainted", "Tainted:")
+}
+
+var taintFlags = ascii.Uppers.With(" ")
 
 // isUserAgent recognises a browser's line in a log, which names products that it merely imitates.
 func isUserAgent(lead string) bool {

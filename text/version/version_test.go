@@ -23,6 +23,8 @@ func describeVersions(versions []Version) string {
 func TestVersions(t *testing.T) {
 	for text, want := range map[string]string{
 		"module load intelmpi/5.0.2 gridkit/2.0":                    "gridkit 2.0, intelmpi 5.0.2",
+		"Comm: cat Tainted: G     OE   6.1.0-61 #1":                 "linux 6.1.0-61",
+		"Comm: cat Not tainted 5.15.4 #1":                           "linux 5.15.4",
 		"MVAPICH2-2.3.7p1":                                          "mvapich2 2.3.7p1",
 		"/opt/openmpi-4.0.2rc3-linux-aarch64/lib":                   "openmpi 4.0.2rc3",
 		"We have MLNX OFED 2.4-3.1.0 and Open\n> MPI v4.1.":         "mlnx-ofed 2.4-3.1.0, openmpi 4.1",
