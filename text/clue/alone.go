@@ -18,7 +18,7 @@ func (c *candidate) isAlone() bool { return len(c.contest.errors) == 0 }
 func (c *candidate) isOnlyLine() bool { return len(c.contest.candidates) == 1 }
 
 func (c *candidate) mayStandAlone() bool {
-	isAside := c.level == noteLevel || c.excuse || isRoutine(c.Text) || words.IsPersonal(c.Text) || isCommitSubject(c.Text)
+	isAside := c.level == noteLevel || c.excuse || IsRoutine(c.Text) || words.IsPersonal(c.Text) || isCommitSubject(c.Text)
 	isComplaint := c.reason || c.complains()
 	if c.isOnlyLine() { // as likely a question that someone typed
 		isComplaint = c.saysWhy()

@@ -37,10 +37,11 @@ func (c *candidate) isMarked() bool { return c.rank >= 0 }
 
 func (c *candidate) saysWhy() bool { return c.reason || c.fault }
 
-// newContest gathers the candidates. The errors are sorted by weight.
-func newContest(text string, errors []finding, unmarked []trace.Span) *contest {
+// contest gathers the candidates. The errors are sorted by weight.
+func (r *errorReader) contest() *contest {
 	const opening = 4 << 10 // bytes in which a letter shows what it is
-	t := &contest{text: text, inLetter: isLetter(ascii.Head(text, opening))}
+	errors, unmarked := r.found, r.around.lines
+	t := &contest{text: r.text, inLetter: isLetter(ascii.Head(r.text, opening))}
 	if len(errors) == 0 && !t.mayBeOutput(unmarked) {
 		return t
 	}
@@ -84,7 +85,7 @@ func (t *contest) newCandidate(f finding, rank int) *candidate {
 const levelReach = 48
 
 func (c *candidate) weighWords() {
-	c.message = ascii.Head(Untag(c.Text), maxUnwrapped)
+	c.message = strings.ReplaceAll(ascii.Head(Untag(c.Text), maxUnwrapped), "n’t", "n't")
 	c.diction, c.reason = dictionOf(c.message), signOf(c.message).reason
 	if !c.isMarked() {
 		c.Generic = c.complains() && isGeneric(Key(c.Text))

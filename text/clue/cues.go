@@ -1,6 +1,7 @@
 package clue
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,7 +27,7 @@ const (
 var cueTable = map[weight]string{
 	failure: `Assertion|ASSERT|assertion failed|assertion failure|assert failed|panic:|panicked at|Kernel panic|BUG:|kernel BUG at|
 		general protection fault|blocked for more than|Oops:|Unable to handle kernel|WARNING: CPU:|WARNING: at |WARNING: possible|Fatal|fatal:|FATAL|CRITICAL|SEVERE|forrtl:|ABORT:|[E::|Failure:|ERR!|
-		undefined reference to|Undefined symbols|undefined symbol|Symbol not found|unresolved external symbol|multiple definition of|
+		=> not found|undefined reference to|Undefined symbols|undefined symbol|Symbol not found|unresolved external symbol|multiple definition of|
 		Library not loaded|cannot find -l~|library not found for|cannot open shared object|error while loading shared|relocation R_~|
 		symbol lookup error|version ` + "`" + `GLIB~|No rule to make target|missing separator|command not found|bad interpreter|
 		Could NOT find|No matching distribution|Could not find a version|ResolutionImpossible|ResolvePackageNotFound|
@@ -47,7 +48,7 @@ var cueTable = map[weight]string{
 	crash: `Segmentation fault|Segmentation Fault|Segmentation Violation|segmentation violation|Bus error|Illegal instruction|Floating point exception|
 		Floating-point exception|Abort trap|core dumped|SIGSEGV|SIGABRT|SIGBUS|SIGFPE|SIGILL|EXC_BAD_~|EXC_CRASH|caught segfault|caught bus error|caught illegal operation|
 		: segmentation fault|: bus error|: illegal hardware instruction|Got a SIG~|Caught signal|received signal|Signal: |segfault at|, cause 'memory not mapped'|terminated with signal`,
-	doubt: `failed|failure|cannot|can't|can not|could not|couldn't|unable to|unexpected|aborting`,
+	doubt: `failed|failure|cannot|can't|can not|could not|couldn't|unable to|unexpected|unknown|aborting`,
 	echo: `MPI_ABORT was invoked|called MPI_Abort|noticed that process rank|detected that one or more processes|Primary job|job aborted|
 		BAD TERMINATION|APPLICATION TERMINATED|has exited due to process rank|MPI_ERRORS_ARE_FATAL|Exited with exit code|Job step aborted|
 		ld returned 1 exit|linker command failed|recipe for target|] Error |*** Error code|compilation terminated|Execution halted|
@@ -65,16 +66,19 @@ var cueTable = map[weight]string{
 	nothing: `ERROR SUMMARY|no leaks are possible|Nothing to be done|End of error message|0 errors|0.0% of errors|no error|errors: 0|error count: 0|error: 0|error: none|0 failed|failed: 0|failures: 0|... OK|... ok|... yes|... no|
 		Error Message -|PETSC ERROR: --|PETSC ERROR: See |PETSC ERROR: Try option|PETSC ERROR: or |PETSC ERROR: Configure|PETSC ERROR: Petsc |
 		PETSC ERROR: to get|PETSC ERROR: ./|PETSC ERROR: ../|PETSC ERROR: /|Std. Error|standard error|: note:|Subject:|During handling of|The above exception|End of inner exception|
-		End of stack trace|DEADLYSIGNAL|error generated|errors generated|Failing at address|Signal code:|Exception Codes|Exception Note|wrote:|
+		End of stack trace|DEADLYSIGNAL|error generated|errors generated|Failing at address|Unable to access opcode|Signal code:|Exception Codes|Exception Note|wrote:|
 		(Each undeclared|error: (Each undeclared|error: for each function it|DISCLAIMER|this email came from|this email originated|viruses can be transmitted`,
 }
 
 // reasonCues are the doubts that say why something failed.
-const reasonCues = `cannot find|can't find|cannot locate|did not find|could not resolve|not recognized|not set|did not converge|not found|invalid|denied|timed out|unrecognized|unrecognised|unsupported|not supported|undefined|unknown|illegal|no such|
+const reasonCues = `cannot find|can't find|cannot locate|did not find|could not resolve|couldn't resolve|not recognized|not set|did not converge|not found|invalid|denied|timed out|unrecognized|unrecognised|unsupported|not supported|undefined|unknown |not a valid|know how to|illegal|no such|
 	does not exist|doesn't exist|refused|rejected|mismatch|exceeded|too many|too large|out of range|out of bounds|not allowed|not permitted|
 	corrupt~|deadlock|stack overflow|not enough|insufficient|is not defined|could not find|couldn't find|unable to find|
 	unable to locate|is missing|are missing|not installable|is not installed|not going to be installed|
 	nothing provides|already exists|already in use|is in use|in use by|not have access|not have permission|unexpected end|is too old|has expired|is incompatible|conflicts with|out of memory`
+
+// vagueCues mark a failure, and leave open why it came about.
+var vagueCues = []string{"terminate called after", "Uncaught", "uncaught exception", "Invalid argument", "forrtl:"}
 
 // foreignCues are the same in the other languages.
 var foreignCues = map[weight][]string{failure: lang.Failures, crash: lang.Crashes, doubt: lang.Doubts, echo: lang.Echoes, warning: lang.Warnings}
@@ -94,7 +98,7 @@ func newCue(entry string, w weight, foreign bool) cue {
 	phrase := strings.Trim(entry, "~")
 	return cue{
 		phrase: phrase, weight: w, exact: ascii.Uppers.Any(phrase), foreign: foreign,
-		reason:   w == failure && !words.NamesFailure(phrase),
+		reason:   w == failure && !words.NamesFailure(phrase) && !slices.Contains(vagueCues, phrase),
 		openLeft: !ascii.Alnums[entry[0]], openRight: !ascii.Alnums.Ends(entry),
 	}
 }

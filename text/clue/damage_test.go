@@ -106,7 +106,7 @@ func TestDamageChangesNothing(t *testing.T) {
 func TestLostLineBreaks(t *testing.T) {
 	for _, name := range []string{
 		"gdb", "gdb-cxx", "gdb-full", "gfortran-bounds", "openmpi", "ucx", "glibc-cxx", "sanitizer", "valgrind", "java", "python", "python-chained",
-		"node", "go", "dotnet", "written-ucx-lines", "lldb", "written-kernel",
+		"node", "go", "dotnet", "written-ucx-lines", "lldb", "kernel-oops",
 	} {
 		text := fixture(t, name)
 		wantKey, want := gist(Read(text))

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"errlore/text/ascii"
-	"errlore/text/words"
 )
 
 // Whatever the program, a cause is told in few kinds of word, and so are the lines that only look like one.
@@ -31,7 +30,7 @@ var (
 	excuseWords = ascii.WordsOf(`skipping skipped ignoring ignored ignore continuing falling fallback defaulting assuming retrying trying disabling
 		deprecated deprecation optional harmless successfully succeeded passed ok`)
 	// adviceWords start a line that says what to do next.
-	adviceWords = ascii.WordsOf(`please see try use run rerun re-run check consult consider contact refer visit read ensure verify remember
+	adviceWords = ascii.WordsOf(`please see try use run rerun re-run check consult consider contact refer visit ensure verify remember
 		perhaps maybe alternatively if to for hint tip help note usage solution suggestion action advice learn`)
 	// endWords say that something ended badly.
 	endWords = ascii.WordsOf(`error errors err fail fails failed failing failure failures fatal exception problem problems trouble
@@ -86,23 +85,15 @@ var (
 	nameGlue    = ascii.Word.With(`/\-=`)
 )
 
-// spokenWords yields the words of s that are no part of a path, an option or a name, and the parts of an exception's class.
+// spokenWords yields the words of s that are no part of a path, an option or a name.
 func spokenWords(s string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for start := ascii.Letters.Index(s, 0); start < len(s); {
 			end := spokenBytes.Skip(s, start)
-			word := strings.TrimRight(s[start:end], "'")
-			parts := []string{word}
 			isArgument := ascii.At(s, start-1) == '(' && ascii.Word.At(s, start-2)
-			if isArgument || nameGlue.At(s, start-1) || nameGlue.At(s, end) {
-				parts = nil
-			} else if words.IsException(word) {
-				parts = words.Parts(word)
-			}
-			for _, part := range parts {
-				if !yield(part) {
-					return
-				}
+			isName := isArgument || nameGlue.At(s, start-1) || nameGlue.At(s, end)
+			if !isName && !yield(strings.TrimRight(s[start:end], "'")) {
+				return
 			}
 			start = ascii.Letters.Index(s, end)
 		}
@@ -116,7 +107,13 @@ func isUndone(word string) bool {
 }
 
 var harmlessUn = ascii.WordsOf(`unpacked uninstalled unhandled unchanged unlimited unsigned unfinished unified unloaded unlocked
-	unselected unconfigured uncompressed unstable untitled unnamed`)
+	unselected unoptimized unconfigured uncompressed unstable untitled unnamed`)
+
+// isUnderWay recognises "Waiting for the job", but not "Missing key".
+func isUnderWay(s string) bool {
+	first := ascii.FirstField(s)
+	return strings.HasSuffix(first, "ing") && !faultWords.HasFold(first) && !endWords.HasFold(first)
+}
 
 func (d diction) complains() bool { return d.fault || d.end }
 
@@ -135,7 +132,7 @@ func soundsLikeAdvice(text string) bool {
 	}
 	isNoun := endWords.HasFold(ascii.Letters.Leading(rest)) // "Read error", "Check failed"
 	isOrder := adviceWords.HasFold(strings.TrimRight(first, ":,")) && !isNoun
-	return isOrder || ascii.HasPrefix(text, "Make sure", "You can", "You may", "You might", "Did you", "This may", "This is probably", "This is usually", "This usually")
+	return isOrder || ascii.HasPrefix(text, "Make sure", "You can", "You may", "You might", "Did you", "This may", "This is ", "This usually", "Sorry")
 }
 
 // endsOnAttempt reports whether the last thing that a line says is what was tried: "FATAL: could not load the rules".

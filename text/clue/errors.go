@@ -36,6 +36,7 @@ type errorReader struct {
 	end       int // the last byte of the last error or frame
 	announced int // the number of the line that may hold an error which prose has just announced
 	heading   heading
+	mentions  mentions
 	framesEnd map[string]int // where the last frame of each stream ended
 	// wrapperEdges are where the stacks of wrappers may end or start.
 	wrapperEdges []int
@@ -45,6 +46,9 @@ type errorReader struct {
 func (r *errorReader) read(c *trace.Cursor, traces *trace.Reader) bool {
 	if c.Text = unbox(c.Text); c.Text == "" {
 		r.passBlank(c)
+		return false
+	}
+	if r.mentions.holds(&c.Line) {
 		return false
 	}
 	if r.heading.awaits(c) && belongsToHeading(c.Text) {
@@ -73,6 +77,7 @@ func (r *errorReader) read(c *trace.Cursor, traces *trace.Reader) bool {
 }
 
 func (r *errorReader) passBlank(c *trace.Cursor) {
+	r.mentions.open = false
 	if r.announced == c.Number {
 		r.announced++
 	}
@@ -228,7 +233,7 @@ func (r *errorReader) unmarked(c *trace.Cursor, traces *trace.Reader) (string, w
 		return c.Text, failure
 	case isShellObituary(c.Text):
 		return c.Text, crash
-	case r.announced == c.Number && isMessage(c.Text) && !isRoutine(c.Text) && !signOf(c.Text).vetoed:
+	case r.announced == c.Number && isMessage(c.Text) && !IsRoutine(c.Text) && !signOf(c.Text).vetoed:
 		return c.Text, doubt
 	}
 	return "", nothing
@@ -278,7 +283,7 @@ func (r *errorReader) sort() {
 
 // leadWithCause moves the likeliest cause to the front, or adds it there if it is unmarked.
 func (r *errorReader) leadWithCause() {
-	cause := newContest(r.text, r.found, r.around.lines).winner()
+	cause := r.contest().winner()
 	if cause == nil {
 		return
 	}

@@ -131,7 +131,7 @@ func mayBeHeaded(s string) bool {
 	isCode := lines.InCode(s, 0) || lines.IsTyped(s) || strings.HasPrefix(s, "--- ")
 	isAside := strings.HasSuffix(s, "...") || strings.Contains(s, "[email]")
 	saysEnough := countBare(s) >= 2 || strings.Count(s, " ") >= 3
-	return saysEnough && !isCode && !isAside && !words.IsPersonal(s) && !trace.HasOpening(s) && !isPlace(s) && !isRoutine(s) && !signOf(s).vetoed
+	return saysEnough && !isCode && !isAside && !words.IsPersonal(s) && !trace.HasOpening(s) && !isPlace(s) && !IsRoutine(s) && !signOf(s).vetoed
 }
 
 func runsOn(s string) bool { return isUnfinished(s) || ascii.Last(s) == ',' }

@@ -128,15 +128,6 @@ func reweigh(whole string, first weight) weight {
 	return first
 }
 
-// isShellObituary reports whether s is how a shell says that a signal ended its child.
-func isShellObituary(s string) bool {
-	if head, rest, ok := strings.Cut(s, ": line "); ok && !strings.Contains(head, " ") {
-		s = strings.TrimLeft(rest, "0123456789: ")
-		s, _ = ascii.Field(s)
-	}
-	return s == "Aborted" || s == "Killed" || s == "Killed: 9"
-}
-
 // isUnfinished reports whether s is a full line of a filled paragraph, in the middle of a sentence.
 func isUnfinished(s string) bool { return len(s) > 48 && !ascii.OneOf(ascii.Last(s), ".:!") }
 

@@ -37,7 +37,9 @@ func opensReport(s string) bool {
 	first, rest := ascii.Field(s)
 	namesAction := first == "Error" && strings.HasSuffix(ascii.FirstField(rest), "ing") && !ascii.HasPrefix(rest, "handling", "reporting", "checking", "logging")
 	isExclaimed := first == "Error!" && rest != ""
-	isWorded := namesAction || isExclaimed
+	isNumbered := strings.EqualFold(first, "error") && ascii.Digits.All(ascii.FirstField(rest)) && strings.Contains(rest, ": ")
+	isOutcome := ascii.Uppers[s[0]] && ascii.HasSuffix(s, " failed.", " failed!") && countProse(s) == 0
+	isWorded := namesAction || isExclaimed || isNumbered || isOutcome
 	return isWorded && !isLetter(s)
 }
 

@@ -100,5 +100,5 @@ func IsError(text string) bool {
 	l.Text = unbox(l.Text)
 	found, w := judge(l.Text, isLogged(&l))
 	sure := w != doubt || l.Prefixed || lines.HasTag(found)
-	return w != nothing && found == l.Text && sure
+	return w != nothing && found == l.Text && sure && !new(mentions).holds(&l)
 }

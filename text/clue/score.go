@@ -22,66 +22,68 @@ type trait struct {
 var traits = []trait{
 	// How it is marked.
 	{"failure", 20, func(c *candidate) bool { return c.weight >= crash && !c.signal }},
-	{"crash", 43, func(c *candidate) bool { return c.signal }},
+	{"crash", 45, func(c *candidate) bool { return c.signal }},
 	{"doubt", 10, func(c *candidate) bool { return c.weight == doubt }},
-	{"echo", 21, func(c *candidate) bool { return c.weight == echo }},
+	{"echo", 20, func(c *candidate) bool { return c.weight == echo }},
 	{"warning", 5, func(c *candidate) bool { return c.weight == warning }},
-	{"first by weight", 17, func(c *candidate) bool { return c.rank == 0 }},
-	{"generic", -19, func(c *candidate) bool { return c.Generic }},
+	{"first by weight", 15, func(c *candidate) bool { return c.rank == 0 }},
+	{"generic", -20, func(c *candidate) bool { return c.Generic }},
 	{"logged as a note", -10, func(c *candidate) bool { return c.level == noteLevel }},
-	{"logged as a warning", -18, (*candidate).isWarning},
-	{"located", 4, (*candidate).isLocated},
-	{"exception", -1, (*candidate).isException},
+	{"logged as a warning", -15, (*candidate).isWarning},
+	{"located", 5, (*candidate).isLocated},
 
 	// What it says.
-	{"says why", 17, (*candidate).saysWhy},
-	{"known reason", 12, func(c *candidate) bool { return c.reason }},
-	{"ends on an attempt", -3, func(c *candidate) bool { return !c.reason && !c.isLocated() && endsOnAttempt(c.message) }},
-	{"ends in failed", -13, (*candidate).endsInFailed},
-	{"labelled as the cause", 14, (*candidate).isLabelledCause},
-	{"names something", 7, (*candidate).namesSomething},
-	{"says little", -6, func(c *candidate) bool { return c.others < 2 }},
-	{"says nothing", -9, func(c *candidate) bool { return c.others == 0 && !c.saysWhy() }},
+	{"says why", 20, (*candidate).saysWhy},
+	{"known reason", 10, func(c *candidate) bool { return c.reason }},
+	{"ends on an attempt", -5, func(c *candidate) bool { return !c.reason && !c.isLocated() && endsOnAttempt(c.message) }},
+	{"ends in failed", -15, (*candidate).endsInFailed},
+	{"labelled as the cause", 20, (*candidate).isLabelledCause},
+	{"names something", 10, (*candidate).namesSomething},
+	{"says little", -5, func(c *candidate) bool { return c.others < 2 }},
+	{"says nothing", -10, func(c *candidate) bool { return c.others == 0 && !c.saysWhy() }},
 	{"a banner", -15, func(c *candidate) bool { return ascii.HasPrefix(c.Text, "***", "---", "===", "!!!") && !c.saysWhy() }},
 	{"someone speaks", -15, func(c *candidate) bool { return c.contest.inLetter && c.weight <= doubt && isLetter(c.Text) }},
 	{"ends in a colon", -10, func(c *candidate) bool { return ascii.Last(c.Text) == ':' }},
-	{"advice", -28, func(c *candidate) bool { return soundsLikeAdvice(c.message) }},
-	{"goes on anyway", -19, func(c *candidate) bool { return c.excuse }},
-	{"routine", -19, (*candidate).isProgress},
-	{"no complaint", -20, func(c *candidate) bool { return !c.isMarked() && !c.reason && !c.complains() }},
-	{"typed", -14, func(c *candidate) bool { return !c.isMarked() && lines.IsTyped(c.Text) }},
+	{"advice", -30, func(c *candidate) bool { return soundsLikeAdvice(c.message) }},
+	{"goes on anyway", -20, func(c *candidate) bool { return c.excuse }},
+	{"routine", -20, (*candidate).isProgress},
+	{"no complaint", -25, func(c *candidate) bool { return !c.isMarked() && !c.reason && !c.complains() }},
+	{"typed", -15, func(c *candidate) bool { return !c.isMarked() && lines.IsTyped(c.Text) }},
 	{"a link", -10, func(c *candidate) bool { return strings.Contains(c.Text, "://") && !c.saysWhy() }},
-	{"columns", -14, func(c *candidate) bool { return !c.isMarked() && strings.Contains(c.Text, "    ") && !c.saysWhy() }},
+	{"columns", -10, func(c *candidate) bool { return !c.isMarked() && strings.Contains(c.Text, "    ") && !c.saysWhy() }},
 	{"signed", 15, func(c *candidate) bool { return !c.isMarked() && c.isSigned() }},
 
 	// Where it stands.
-	{"below a heading", 13, func(c *candidate) bool { return c.rank != 0 && c.isBelowHeading() }},
-	{"indented below it", 6, func(c *candidate) bool { return c.rank != 0 && c.isBelowHeading() && c.line.Indented }},
-	{"just above an outcome", 7, func(c *candidate) bool { return c.below != nil && c.below.isAlarm() && !c.isAlarm() }},
+	{"below a heading", 10, func(c *candidate) bool { return c.rank != 0 && c.isBelowHeading() }},
+	{"indented below it", 10, func(c *candidate) bool { return c.rank != 0 && c.isBelowHeading() && c.line.Indented }},
+	{"just above an outcome", 5, func(c *candidate) bool { return c.below != nil && c.below.isAlarm() && !c.isAlarm() }},
+	{"above the first", 10, (*candidate).leadsUpToFirst},
 	{"explains the first", 5, (*candidate).explainsFirst},
-	{"unmarked in a letter", -15, func(c *candidate) bool { return c.contest.inLetter && !c.isMarked() }},
-	{"later in a letter", -6, func(c *candidate) bool { return c.contest.inLetter && c.rank > 0 }},
-	{"a fragment", -16, (*candidate).isFragment},
-	{"far from the first", -14, (*candidate).isFar},
-	{"after a cause", -17, (*candidate).followsCause},
+	{"unmarked in a letter", -25, func(c *candidate) bool { return c.contest.inLetter && !c.isMarked() }},
+	{"later in a letter", -10, func(c *candidate) bool { return c.contest.inLetter && c.rank > 0 }},
+	{"a fragment", -15, (*candidate).isFragment},
+	{"far from the first", -15, (*candidate).isFar},
+	{"after a cause", -15, (*candidate).followsCause},
 	{"after a crash", -20, (*candidate).followsCrash},
-	{"wraps the first", -21, (*candidate).wrapsFirst},
-	{"above a traceback", -17, (*candidate).isAboveTraceback},
+	{"wraps the first", -25, (*candidate).wrapsFirst},
+	{"above a traceback", -20, (*candidate).isAboveTraceback},
 
 	// In a text with no error, a line needs more than 0 points.
-	{"alone", -36, (*candidate).isAlone},
-	{"alone, prose", -18, func(c *candidate) bool { return c.isAlone() && c.isProse() }},
-	{"alone, some talk", -11, func(c *candidate) bool { return c.contest.talk > 0.04 }},
-	{"alone, some marks", 8, func(c *candidate) bool { return c.contest.marks > 0.025 }},
-	{"alone, in code", -16, func(c *candidate) bool { return c.contest.isCode }},
-	{"alone, one line with no known reason", -20, func(c *candidate) bool { return c.isAlone() && c.isOnlyLine() && !c.reason && !c.isLocated() }},
-	{"alone, in a list", -21, func(c *candidate) bool { return c.isAlone() && lines.IsListItem(c.line.Text) && !c.isBelowHeading() }},
-	{"alone, addressed", -18, func(c *candidate) bool { return c.contest.isAddressed }},
-	{"alone, a path or a quote", 14, func(c *candidate) bool { return c.isAlone() && ascii.Contains(" "+c.Text, " /", " '", " ‘", " ./") }},
-	{"alone, an alarm", 15, func(c *candidate) bool { return c.contest.hasAlarm }},
-	{"alone, signed", 12, func(c *candidate) bool { return c.isAlone() && c.isSigned() }},
-	{"alone, known reason", 8, func(c *candidate) bool { return c.isAlone() && c.reason }},
-	{"alone, ends badly", 7, func(c *candidate) bool { return c.isAlone() && c.end }},
+	{"alone", -35, (*candidate).isAlone},
+	{"alone, prose", -20, func(c *candidate) bool { return c.isAlone() && c.isProse() }},
+	{"alone, some talk", -15, func(c *candidate) bool { return c.contest.talk > 0.04 }},
+	{"alone, some marks", 10, func(c *candidate) bool { return c.contest.marks > 0.025 }},
+	{"alone, in code", -25, func(c *candidate) bool { return c.contest.isCode }},
+	{"alone, one line with no known reason", -25, func(c *candidate) bool { return c.isAlone() && c.isOnlyLine() && !c.reason && !c.isLocated() }},
+	{"alone, in a list", -20, func(c *candidate) bool { return c.isAlone() && lines.IsListItem(c.line.Text) && !c.isBelowHeading() }},
+	{"alone, addressed", -20, func(c *candidate) bool { return c.contest.isAddressed }},
+	{"alone, a path or a quote", 15, func(c *candidate) bool { return c.isAlone() && ascii.Contains(" "+c.Text, " /", " '", " ‘", " ./") }},
+	{"alone, an alarm", 10, func(c *candidate) bool { return c.contest.hasAlarm }},
+	{"alone, signed", 10, func(c *candidate) bool { return c.isAlone() && c.isSigned() }},
+	{"alone, known reason", 15, func(c *candidate) bool { return c.isAlone() && c.reason }},
+	{"alone, ends badly", 10, func(c *candidate) bool { return c.isAlone() && c.end }},
+	{"alone, set in", -15, func(c *candidate) bool { return c.isAlone() && c.line.Indented && !c.isBelowHeading() }},
+	{"alone, behind a mark", -15, func(c *candidate) bool { return c.isAlone() && ascii.HasPrefix(c.line.Text, "#", "* ", "- ", "-- ") }},
 	{"alone, technical", 10, func(c *candidate) bool { return c.isAlone() && c.isTechnical() }},
 }
 
@@ -94,7 +96,7 @@ func (c *candidate) score() (points int) {
 	return points
 }
 
-// winner returns the candidate with the most points, the earliest of equals, or nil if there is none.
+// winner returns the candidate with the most points, or nil if there is none. Of equals, a specific first error wins, or else the earliest.
 func (t *contest) winner() (best *candidate) {
 	if len(t.candidates) == 1 && len(t.errors) == 1 {
 		return t.errors[0]
@@ -104,7 +106,9 @@ func (t *contest) winner() (best *candidate) {
 		if !c.mayLead() {
 			continue
 		}
-		if points := c.score(); best == nil || points > most {
+		points := c.score()
+		keepsPlace := points == most && c.rank == 0 && !c.Generic
+		if best == nil || points > most || keepsPlace {
 			best, most = c, points
 		}
 	}

@@ -1,6 +1,8 @@
 package clue
 
 import (
+	"math"
+	"strconv"
 	"strings"
 
 	"errlore/text/ascii"
@@ -114,6 +116,8 @@ func weighMarker(s string, start, end int) (weight, int) {
 	switch {
 	case ascii.OneOf(ascii.At(s, start-1), "-/\\#<"), ascii.OneOf(ascii.At(rest, 0), "-/="), ascii.At(rest, 0) == '.' && ascii.Letters.At(rest, 1): // in a path or an option
 		return nothing, start
+	case colon && isMeasure(rest[1:]):
+		return nothing, start
 	case colon, word == "ERROR", word == "EXCEPTION", ascii.At(s, start-1) == '[' && ascii.At(rest, 0) == ']', isErrorCode(rest):
 		return failure, start
 	case ascii.Uppers[word[0]] && saysWhere(rest), ascii.Uppers[word[0]] && ascii.HasSuffix(s[:start], "== ", "** ", "!! "), start == 0 && strings.HasPrefix(rest, "   "): // a column of levels
@@ -122,6 +126,13 @@ func weighMarker(s string, start, end int) (weight, int) {
 		return doubt, start
 	}
 	return nothing, start
+}
+
+// isMeasure reports whether s, after "error:", is a fraction: " 0.03%", " 1.2e-08".
+func isMeasure(s string) bool {
+	value := strings.TrimRight(ascii.FirstField(ascii.TrimLeft(s)), "),")
+	number, err := strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
+	return err == nil && math.Abs(number) < 1 && strings.Contains(value, ".")
 }
 
 var codeLeadBytes = ascii.Uppers.With("#-")

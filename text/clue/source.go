@@ -17,6 +17,8 @@ type source struct {
 	pos, eol int  // where the next line starts, and where the physical line around it ends
 	long     bool // the physical line is longer than a mailer leaves one
 	requoted bool // the physical line is a whole quoted mail that lost its line breaks
+	// awaitsTime says that the line above was broken before a time, which is then no prefix of this one.
+	awaitsTime bool
 	// stack is what is still to be read of a trace in the JSON record that stands at record.
 	stack  string
 	record trace.Span
@@ -44,7 +46,10 @@ func (s *source) Scan(l *trace.Line) bool {
 	if s.long && !strings.HasPrefix(raw, `{"`) {
 		raw = lines.FirstLine(raw, s.requoted)
 	}
-	*l = parse(raw)
+	if *l = parse(raw); s.awaitsTime && ascii.Digits.At(unquoted(raw).Text, 0) {
+		*l = unquoted(raw)
+	}
+	s.awaitsTime = !l.Prefixed && strings.HasSuffix(l.Text, " AT")
 	l.Span = trace.Span{Start: s.pos, End: s.pos + len(raw)}
 	s.pos, s.stack, s.record = l.End, stackOf(l.Text), l.Span
 	if s.long {
@@ -63,13 +68,18 @@ func (s *source) skipTo(offset int) {
 func (*source) WasWrapped(c *trace.Cursor) bool { return wasWrapped(c, c.Text) }
 
 // parse takes the quote marks and the envelopes off a line.
-func parse(raw string) (l trace.Line) {
+func parse(raw string) trace.Line {
+	l := unquoted(raw)
+	openEnvelopes(&l)
+	return l
+}
+
+func unquoted(raw string) (l trace.Line) {
 	end := ascii.Spaces.SkipBack(raw, len(raw))
 	l.Width, l.Flowed = end, ascii.At(raw, end) == ' '
 	text, depth := lines.Unquote(raw[:end])
 	l.Depth = depth
 	l.Text = ascii.TrimLeft(text)
 	l.Indented = len(l.Text) < len(text)
-	openEnvelopes(&l)
 	return l
 }

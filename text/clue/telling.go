@@ -57,7 +57,7 @@ func withContext(text string, where trace.Span) trace.Span {
 		from := max(0, where.Start-maxErrorText)
 		start := from + strings.LastIndexByte(text[from:where.Start-1], '\n') + 1
 		tooLong := start == from && from > 0
-		if tooLong || isRoutine(text[start:where.Start]) {
+		if tooLong || IsRoutine(text[start:where.Start]) {
 			break
 		}
 		where.Start = start
@@ -68,7 +68,7 @@ func withContext(text string, where trace.Span) trace.Span {
 		if end == 0 && where.End+len(rest) == len(text) {
 			end = len(rest)
 		}
-		if end == 0 || isRoutine(rest[:end]) {
+		if end == 0 || IsRoutine(rest[:end]) {
 			break
 		}
 		where.End += end
@@ -79,8 +79,8 @@ func withContext(text string, where trace.Span) trace.Span {
 var progressWords = ascii.WordsOf(`building compiling linking loading downloading installing scanning generating collecting entering leaving
 	copying creating checking info debug step iteration epoch config.status`)
 
-// isRoutine reports whether a line is what builds and jobs print when all is well.
-func isRoutine(raw string) bool {
+// IsRoutine reports whether a line is what builds and jobs print when all is well.
+func IsRoutine(raw string) bool {
 	l := parse(raw)
 	first, _ := ascii.Field(strings.TrimLeft(l.Text, "*-[]% 0123456789"))
 	first = strings.TrimSuffix(first, ":")

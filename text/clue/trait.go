@@ -40,9 +40,7 @@ func (c *candidate) isWarning() bool {
 func (c *candidate) isException() bool { return words.IsException(ascii.Before(c.message, ":")) }
 
 func (c *candidate) isProgress() bool {
-	first := ascii.FirstField(c.Text)
-	isUnderWay := strings.HasSuffix(first, "ing") && !faultWords.HasFold(first) && !endWords.HasFold(first)
-	looksRoutine := isUnderWay || ascii.HasSuffix(c.Text, "...", "…") || isRoutine(c.Text) || strings.HasPrefix(c.line.Text, "-- ")
+	looksRoutine := isUnderWay(c.Text) || ascii.HasSuffix(c.Text, "...", "…") || IsRoutine(c.Text) || strings.HasPrefix(c.line.Text, "-- ")
 	return looksRoutine && !c.isMarked() && !lines.HasTag(c.Text)
 }
 
@@ -87,6 +85,15 @@ func (c *candidate) explainsFirst() bool {
 	}
 	first := c.contest.errors[0]
 	return c.saysWhy() && first.isAlarm() && !first.signal && gap(c.Span, first.Span) <= nearBytes
+}
+
+// leadsUpToFirst reports whether a line says why, just above a first error that only says what could not be done.
+func (c *candidate) leadsUpToFirst() bool {
+	next := c.below
+	if next == nil || next.rank != 0 || !c.saysWhy() {
+		return false
+	}
+	return !next.reason && !next.signal && !next.isLocated() && !next.isException()
 }
 
 // isFragment recognises the tail of a line that a mailer broke.

@@ -78,7 +78,7 @@ func continues(c *trace.Cursor, text string) bool {
 	}
 	next := c.Peek(1)
 	switch {
-	case !mayContinue(c, next), !next.Indented && isRoutine(next.Text) && !wasFull(&c.Line, next.Text):
+	case !mayContinue(c, next), !next.Indented && IsRoutine(next.Text) && !wasFull(&c.Line, next.Text):
 		return false
 	case ascii.Last(text) == ':':
 		class := strings.Contains(ascii.LastField(text), ".") && !lines.IsLocation(ascii.LastField(text))
@@ -137,7 +137,7 @@ func wasWrapped(c *trace.Cursor, text string) bool {
 	gainsIndent := next.Indented && !c.Indented
 	wrapsElsewhere := isOverlong(&c.Previous) && !c.Flowed
 	switch {
-	case !wasFull(&c.Line, word) || next.Prefixed || gainsIndent || isOverlong(next) || wrapsElsewhere:
+	case !wasFull(&c.Line, word) || next.Prefixed || gainsIndent || isOverlong(next) || wrapsElsewhere || changesSpeaker(next.Text):
 		return false
 	case ascii.OneOf(ascii.Last(text), ".!") || words.IsPersonal(next.Text) || lines.IsTool(word) || word == "checking" || ascii.HasPrefix(next.Text, "* ", "** ", "$ "):
 		return false

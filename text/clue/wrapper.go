@@ -132,7 +132,7 @@ func isLabel(clause string) bool {
 
 // isExplanation reports whether the words after a wrapper, which hold no cue, say why. After an exit status they are the command.
 func isExplanation(wrapper, rest string) bool {
-	return countBare(rest) >= 3 && !ascii.Contains(wrapper, "exit", "Command failed") && !strings.HasPrefix(rest, "call: ")
+	return countBare(rest) >= 3 && !isUnderWay(rest) && !ascii.Contains(wrapper, "exit", "Command failed") && !strings.HasPrefix(rest, "call: ")
 }
 
 // precedesWhat reports whether text is C++'s notice of an uncaught exception, whose message is on the next line.
