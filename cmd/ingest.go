@@ -61,6 +61,7 @@ type ingestOptions struct {
 // ingestAll reads every source, even when one fails, and makes what it read searchable.
 func (g *globals) ingestAll(ctx context.Context, a *app.App, sources []string, options ingestOptions, bar *meter) (app.ImportSummary, error) {
 	defer bar.clear()
+	collectLess()
 	sources = synced.Addresses(sources)
 	done, err := a.BeginImport(ctx)
 	if err != nil {
