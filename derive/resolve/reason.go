@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"errlore/text/ascii"
 	"errlore/text/shorten"
 )
 
@@ -59,7 +60,7 @@ func (s *survey) whyConfirmed(fix int) string {
 // withoutEcho replaces a reason that would only repeat a cut piece of the excerpt above it.
 func (t *turn) withoutEcho(reason, excerpt string) string {
 	_, quoted, _ := strings.Cut(strings.TrimSuffix(reason, "”"), "“")
-	if piece := strings.Trim(quoted, "…"); piece == quoted || !strings.Contains(unwrap(excerpt), piece) {
+	if piece := strings.Trim(quoted, "…"); piece == quoted || !strings.Contains(ascii.Squeeze(excerpt), piece) {
 		return reason
 	}
 	return t.who() + " reported this as the fix"
@@ -112,7 +113,7 @@ func (t *turn) who() string {
 func (t *turn) quote(wanted ...cues) string {
 	for _, cue := range wanted {
 		if sentence := t.sentenceWith(cue); sentence != "" {
-			return "“" + around(unwrap(sentence), cue) + "”"
+			return "“" + around(ascii.Squeeze(sentence), cue) + "”"
 		}
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"errlore/corpus"
+	"errlore/text/ascii"
 	"errlore/text/shorten"
 )
 
@@ -21,7 +22,7 @@ func (t *turn) render(first, last int) string {
 		if p.end = min(p.end, p.start+maxPassageSize); p.code {
 			out.WriteString(t.codeOf(p))
 		} else {
-			out.WriteString(unwrap(t.textOf(p)))
+			out.WriteString(ascii.Squeeze(t.textOf(p)))
 		}
 	}
 	return out.String()
@@ -56,8 +57,6 @@ func (t *turn) codeOf(p passage) string {
 	return strings.Join(lines, "\n")
 }
 
-func unwrap(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 // Opening returns the first sentences of a message, without its greeting.
 func Opening(message *corpus.Message) string {
 	const enough = 8
@@ -73,12 +72,12 @@ func Opening(message *corpus.Message) string {
 			break
 		}
 		p.end = min(p.end, p.start+2*openingSize)
-		parts = append(parts, unwrap(t.textOf(p)))
+		parts = append(parts, ascii.Squeeze(t.textOf(p)))
 		size += len(parts[len(parts)-1]) + 1
 	}
 	if size == 0 {
 		evidence := strings.TrimSpace(message.Evidence())
-		parts = append(parts, unwrap(strings.ToValidUTF8(evidence[:min(len(evidence), 2*openingSize)], "")))
+		parts = append(parts, ascii.Squeeze(strings.ToValidUTF8(evidence[:min(len(evidence), 2*openingSize)], "")))
 	}
 	return shorten.Text(strings.Join(parts, " "), openingSize)
 }

@@ -132,7 +132,7 @@ func (c *content) add(p part, depth int) error {
 
 // detachUUEncoded makes attachments of the files that are uuencoded in a text, as they were before MIME.
 func (c *content) detachUUEncoded(body string) string {
-	if !strings.Contains(body, "\nend") || !strings.Contains(body, "begin ") {
+	if !strings.Contains(body, "begin ") || !strings.Contains(body, "\nend") {
 		return body
 	}
 	return uuencoded().ReplaceAllStringFunc(body, func(file string) string {

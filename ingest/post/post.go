@@ -7,6 +7,7 @@ import (
 
 	"errlore/corpus"
 	"errlore/text"
+	"errlore/text/ascii"
 )
 
 // MaxSize is the limit on one message or page, after decompression.
@@ -116,4 +117,4 @@ type Curious interface {
 }
 
 // OneLine makes one clean line of a subject, a name or another short field.
-func OneLine(field string) string { return strings.Join(strings.Fields(text.Clean(field)), " ") }
+func OneLine(field string) string { return ascii.Squeeze(text.Clean(field)) }

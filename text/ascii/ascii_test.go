@@ -33,3 +33,12 @@ func TestWords(t *testing.T) {
 		t.Error("Has must mind the case of a word, and HasFold must not")
 	}
 }
+
+func TestSqueezeAgreesWithTheStandardLibrary(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := rapid.StringOfN(rapid.RuneFrom([]rune("ab  \t\n\v\u00a0\u2003é")), 0, 8, -1).Draw(t, "s")
+		if got, want := Squeeze(s), strings.Join(strings.Fields(s), " "); got != want {
+			t.Fatalf("Squeeze(%q) = %q, want %q", s, got, want)
+		}
+	})
+}

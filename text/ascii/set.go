@@ -22,6 +22,8 @@ var (
 	Spaces = Blanks.With("\r\n")
 	Solid  = AllBut(" \t\r\n")
 	InLine = AllBut("\n")
+	// Printable includes the space.
+	Printable = between(' ', '~')
 	// Wide is the bytes of the characters outside ASCII.
 	Wide = between(0x80, 0xFF)
 	// Link is what a link or an address runs on over.

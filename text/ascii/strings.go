@@ -28,6 +28,23 @@ func TrimLeft(s string) string { return s[Spaces.Skip(s, 0):] }
 // Trim drops the white space around s.
 func Trim(s string) string { return TrimLeft(s[:Spaces.SkipBack(s, len(s))]) }
 
+// Squeeze puts one space for each run of white space, of any script, and none at the ends.
+func Squeeze(s string) string {
+	s = strings.TrimSpace(s)
+	if Printable.Only(s) && !strings.Contains(s, "  ") {
+		return s
+	}
+	var out strings.Builder
+	out.Grow(len(s))
+	for word := range strings.FieldsSeq(s) {
+		if out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(word)
+	}
+	return out.String()
+}
+
 // Field splits off the first word, and the white space after it.
 func Field(s string) (word, rest string) {
 	end := Solid.Skip(s, 0)

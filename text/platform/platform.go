@@ -2,8 +2,11 @@
 package platform
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
+	"errlore/text/ascii"
 	"errlore/text/words"
 )
 
@@ -52,6 +55,9 @@ var byWord = func() map[string]int {
 	return table
 }()
 
+// telling turns the other words away faster than byWord does.
+var telling = ascii.WordsOf(slices.Collect(maps.Keys(byWord))...)
+
 // readSize is how much of a text is enough to tell.
 const readSize = 4 << 10
 
@@ -60,8 +66,8 @@ func Of(text string) Platform {
 	text = text[:min(len(text), readSize)]
 	var counts [3]int
 	for token := range words.Scan(text) {
-		if i, ok := byWord[token.Text]; ok {
-			counts[i]++
+		if telling.Has(token.Text) {
+			counts[byWord[token.Text]]++
 		}
 	}
 	for i, sign := range signs {

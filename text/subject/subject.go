@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"errlore/text/ascii"
 	"errlore/text/lang"
 )
 
@@ -22,7 +23,7 @@ type Subject struct {
 
 // Parse takes a subject apart.
 func Parse(line string) Subject {
-	parsed := Subject{Title: strings.Join(strings.Fields(line), " ")}
+	parsed := Subject{Title: ascii.Squeeze(line)}
 	for tags := 0; ; {
 		if mark, rest, ok := cutMark(parsed.Title); ok {
 			parsed.Title = rest
