@@ -13,28 +13,13 @@ var phraseFile string
 
 // phrasebook finds every cue of a sentence in one pass over its words.
 type phrasebook struct {
-	// terms numbers the words that phrases use. Every word of an archive is looked up here, and
-	// probing an array by the hash that a word already has costs a fraction of what a map does.
-	terms [1 << 13]slot
+	// terms numbers the words that phrases use.
+	terms hashTable[term]
 	// starts holds, by term, the first step of each phrase that the term can start.
 	starts []start
 }
 
-type slot struct {
-	hash uint64
-	term term
-}
-
-// slot returns the place of a word in the table. An empty one holds otherWord.
-func (b *phrasebook) slot(hash uint64) *slot {
-	for at := hash >> 20; ; at++ {
-		if s := &b.terms[at%uint64(len(b.terms))]; s.hash == hash || s.term == otherWord {
-			return s
-		}
-	}
-}
-
-func (b *phrasebook) term(hash uint64) term { return b.slot(hash).term }
+func (b *phrasebook) term(hash uint64) term { return b.terms.get(hash) }
 
 type term uint16
 
@@ -44,8 +29,11 @@ const (
 	clauseMark
 )
 
-// termSet has a bit for each term. The table may use up to 2,048 words.
-type termSet [32]uint64
+// maxTerms is how many words the phrases may use.
+const maxTerms = 2048
+
+// termSet has a bit for each term.
+type termSet [maxTerms / 64]uint64
 
 func (s *termSet) add(t term)      { s[t/64] |= 1 << (t % 64) }
 func (s *termSet) has(t term) bool { return s[t/64]&(1<<(t%64)) != 0 }
@@ -68,8 +56,8 @@ type step struct {
 }
 
 var phrases = sync.OnceValue(func() *phrasebook {
-	book := &phrasebook{starts: make([]start, clauseMark+1)}
-	*book.slot(clauseStart) = slot{clauseStart, clauseMark}
+	book := &phrasebook{terms: newHashTable[term](maxTerms), starts: make([]start, clauseMark+1)}
+	book.terms.set(clauseStart, clauseMark)
 	lists := map[string]string{}
 	for line := range strings.Lines(phraseFile) {
 		line = strings.TrimSpace(line)
@@ -86,7 +74,7 @@ var phrases = sync.OnceValue(func() *phrasebook {
 
 func (b *phrasebook) add(name, phrase string, lists map[string]string) {
 	if name == "filler" {
-		*b.slot(hashOf(phrase)) = slot{hashOf(phrase), fillerWord}
+		b.terms.set(hashOf(phrase), fillerWord)
 		return
 	}
 	cue := cues(1) << slices.Index(cueNames, name)
@@ -133,7 +121,7 @@ func (b *phrasebook) addChoices(choices *termSet, field string, lists map[string
 		default:
 			hash := hashOf(choice)
 			if b.term(hash) == otherWord {
-				*b.slot(hash) = slot{hash, term(len(b.starts))}
+				b.terms.set(hash, term(len(b.starts)))
 				b.starts = append(b.starts, start{})
 			}
 			choices.add(b.term(hash))

@@ -18,15 +18,15 @@ const (
 
 // vocabulary holds the weights of wording, in the form in which passages are read.
 type vocabulary struct {
-	byHash map[uint64]float32
+	byHash hashTable[float32]
 	byCue  [64]float32
 }
 
 func newVocabulary(weights linear.Weights) *vocabulary {
-	v := &vocabulary{byHash: make(map[uint64]float32, len(weights))}
+	v := &vocabulary{byHash: newHashTable[float32](len(weights))}
 	for name, weight := range weights {
 		if !strings.HasPrefix(name, cuePrefix) {
-			v.byHash[hashOfWording(name)] = weight
+			v.byHash.set(hashOfWording(name), weight)
 		}
 	}
 	for i, name := range cueNames {
@@ -73,7 +73,7 @@ func (v *vocabulary) weigh(text string, p passage) float32 {
 		if w.technical {
 			w.hash = technicalHash
 		}
-		sum += v.byHash[w.hash^salt] + v.byHash[pairHash(previous, w.hash)^salt]
+		sum += v.byHash.get(w.hash^salt) + v.byHash.get(pairHash(previous, w.hash)^salt)
 		previous, count = w.hash, count+1
 	}
 	sum *= wordShare(count)
