@@ -144,7 +144,7 @@ func TestThreadsAreMadeAgainUnderNewRules(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		s.receive(question, answer)
 		check(s.t, s.store.UseRules(s.t.Context(), -1, text.Mask))
-		check(s.t, s.store.Refresh(s.t.Context(), func(corpus.Family) []*corpus.Thread { return nil }, func(int) {}))
+		check(s.t, s.store.Refresh(s.t.Context(), func(all []corpus.Family) [][]*corpus.Thread { return make([][]*corpus.Thread, len(all)) }, func(int) {}))
 		equal(s.t, "threads under the old rules", s.shape(), "")
 		check(s.t, s.index.Close())
 		upgraded := s.opened(s.config)

@@ -40,7 +40,7 @@ func (a *App) MakeSearchable(ctx context.Context, progress Progress) error {
 
 func (a *App) refresh(ctx context.Context, progress Progress) error {
 	return a.refreshing.Do(ctx, func() error {
-		if err := a.store.Refresh(ctx, derive.Family, progress.of(Threading)); err != nil {
+		if err := a.store.Refresh(ctx, derive.Families, progress.of(Threading)); err != nil {
 			return fmt.Errorf("make threads: %w", err)
 		}
 		return nil
@@ -88,7 +88,7 @@ func (a *App) Reindex(ctx context.Context, progress Progress) error {
 
 // makeKeysSearchable makes a change to some messages visible, ahead of any import that is under way.
 func (a *App) makeKeysSearchable(ctx context.Context, keys ...string) error {
-	if err := a.store.RefreshKeys(ctx, derive.Family, keys...); err != nil {
+	if err := a.store.RefreshKeys(ctx, derive.Families, keys...); err != nil {
 		return err
 	}
 	return a.index.Await(ctx, func(int) {})

@@ -121,7 +121,7 @@ func homesOf(ctx context.Context, read func(post.Sink) error) (map[string]string
 	}
 	defer db.Close()
 	_, err = ingest.Import(ctx, db, ingest.Options{}, read)
-	if err := errors.Join(err, db.Refresh(ctx, derive.Family, func(int) {})); err != nil {
+	if err := errors.Join(err, db.Refresh(ctx, derive.Families, func(int) {})); err != nil {
 		return nil, err
 	}
 	homes := map[string]string{}

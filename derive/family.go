@@ -12,20 +12,29 @@ import (
 // change to their results: a store made under other rules is then derived and indexed again.
 const Rules = 5
 
-// Family returns the threads that a family's messages form.
-func Family(family corpus.Family) []*corpus.Thread {
-	forest, standing := grouped(family)
-	var threads []*corpus.Thread
-	for _, conversation := range forest.conversations() {
-		threads = append(threads, Thread(conversation))
+// Families returns, for each family, the threads that its messages form. Many at once are derived faster.
+func Families(families []corpus.Family) [][]*corpus.Thread {
+	threads := make([][]*corpus.Thread, len(families))
+	forests, standing := make([]*forest, len(families)), make([][]corpus.Decision, len(families))
+	for i, family := range families {
+		forests[i], standing[i] = grouped(family)
+		for _, conversation := range forests[i].conversations() {
+			threads[i] = append(threads[i], &corpus.Thread{Messages: conversation})
+		}
 	}
-	for _, thread := range threads {
-		thread.Revision = thread.RevisionAfter(thread.Among(threads, family.Decisions))
-		forest.curate(thread, standing)
-		thread.Hidden = len(forest.hiders(thread, standing)) > 0 || IsWithdrawn(thread)
+	read(slices.Concat(threads...))
+	for i, forest := range forests {
+		for _, thread := range threads[i] {
+			thread.Revision = thread.RevisionAfter(thread.Among(threads[i], families[i].Decisions))
+			forest.curate(thread, standing[i])
+			thread.Hidden = len(forest.hiders(thread, standing[i])) > 0 || IsWithdrawn(thread)
+		}
 	}
 	return threads
 }
+
+// Family is Families for one.
+func Family(family corpus.Family) []*corpus.Thread { return Families([]corpus.Family{family})[0] }
 
 // Conversations returns the messages of each of those threads, without reading them.
 func Conversations(family corpus.Family) [][]corpus.Message {

@@ -180,3 +180,13 @@ func FuzzSubject(f *testing.F) {
 		}
 	})
 }
+
+func TestAFaultInOneStepLeavesAThreadItsOutline(t *testing.T) {
+	thread := &corpus.Thread{Messages: []corpus.Message{mail("a", 0, "Solver", "Error: the solver hangs")}}
+	readRoles(thread)
+	readClues(thread)
+	worked := step(func(*corpus.Thread) { panic("a fault") }).try(thread)
+	if worked || thread.Title != "Solver" || thread.Findings != nil || thread.Status() != corpus.Open {
+		t.Errorf("worked is %v, and the record is %+v", worked, thread.Record)
+	}
+}

@@ -159,7 +159,7 @@ func threadsOf(t *testing.T, path string) (threads []corpus.Thread) {
 	}
 	defer db.Close()
 	_, err = ingest.Import(ctx, db, ingest.Options{}, func(sink post.Sink) error { return file.Read(ctx, path, sink, nil) })
-	err = errors.Join(err, db.Refresh(ctx, derive.Family, func(int) {}), db.Threads(ctx, corpus.Everything, func(thread *corpus.Thread) error {
+	err = errors.Join(err, db.Refresh(ctx, derive.Families, func(int) {}), db.Threads(ctx, corpus.Everything, func(thread *corpus.Thread) error {
 		threads = append(threads, *thread)
 		return nil
 	}))

@@ -210,5 +210,5 @@ func (p *Plan) Apply(tx *store.Tx) error {
 	if err := tx.AddErasure(p.erasure); err != nil {
 		return err
 	}
-	return tx.Refresh(derive.Family)
+	return tx.Refresh(derive.Families)
 }

@@ -109,5 +109,5 @@ func (p *Plan) finish(tx *store.Tx) error {
 	if err := tx.SetAudiences(p.audiences); err != nil {
 		return err
 	}
-	return tx.Refresh(derive.Family)
+	return tx.Refresh(derive.Families)
 }

@@ -37,14 +37,16 @@ func Load(ctx context.Context, wanted func(*corpus.Message) bool, paths ...strin
 		}
 	}
 	var keeping sync.Mutex
-	err = scratch.Refresh(ctx, func(family corpus.Family) []*corpus.Thread {
-		if slices.ContainsFunc(family.Messages, func(m corpus.Message) bool { return wanted(&m) }) {
-			derived := derive.Family(family)
-			keeping.Lock()
-			defer keeping.Unlock()
-			threads = append(threads, derived...)
+	err = scratch.Refresh(ctx, func(families []corpus.Family) [][]*corpus.Thread {
+		for _, family := range families {
+			if slices.ContainsFunc(family.Messages, func(m corpus.Message) bool { return wanted(&m) }) {
+				derived := derive.Family(family)
+				keeping.Lock()
+				threads = append(threads, derived...)
+				keeping.Unlock()
+			}
 		}
-		return nil
+		return make([][]*corpus.Thread, len(families))
 	}, func(int) {})
 	slices.SortFunc(threads, func(a, b *corpus.Thread) int { return cmp.Compare(a.ID, b.ID) })
 	return threads, err

@@ -104,7 +104,14 @@ func mail(name string, day int, text string, replyTo ...string) corpus.Message {
 }
 
 // oneThread stands in for package derive: a family is one thread, whose title lists its messages.
-func oneThread(family corpus.Family) []*corpus.Thread {
+func oneThread(families []corpus.Family) (threads [][]*corpus.Thread) {
+	for _, family := range families {
+		threads = append(threads, threadOf(family))
+	}
+	return threads
+}
+
+func threadOf(family corpus.Family) []*corpus.Thread {
 	if len(family.Messages) == 0 {
 		return nil
 	}

@@ -21,8 +21,8 @@ const (
 
 const maxPasses = 5
 
-// Deriver makes the threads of a family.
-type Deriver func(corpus.Family) []*corpus.Thread
+// Deriver makes the threads of each of some families.
+type Deriver func([]corpus.Family) [][]*corpus.Thread
 
 // loadedFamily is a family as one snapshot showed it.
 type loadedFamily struct {
@@ -126,11 +126,10 @@ func (s *Store) refresh(ctx context.Context, ids []int64, derive Deriver, raced 
 	if err != nil {
 		return 0, err
 	}
-	derived := make([]derivedFamily, len(families))
-	for i, family := range families {
+	for _, family := range families {
 		messages += len(family.members)
-		derived[i] = encodeFamily(family, derive)
 	}
+	derived := derive.encode(families)
 	return messages, s.Write(ctx, func(tx *Tx) error {
 		saved, err := tx.saveThreads(derived)
 		if saved < len(ids) {

@@ -82,8 +82,8 @@ func (tx *Tx) Refresh(derive Deriver) error {
 		if tx.packs = (packs{}); err != nil {
 			return err
 		}
-		derived := inParallel(families, func(family *loadedFamily) derivedFamily { return encodeFamily(family, derive) })
-		if _, err := tx.saveThreads(derived); err != nil {
+		derived := inParallel(slices.Collect(slices.Chunk(families, 1)), derive.encode)
+		if _, err := tx.saveThreads(slices.Concat(derived...)); err != nil {
 			return err
 		}
 	}

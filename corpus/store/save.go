@@ -48,14 +48,21 @@ type oldThread struct {
 	gone                bool
 }
 
-func encodeFamily(family *loadedFamily, derive Deriver) derivedFamily {
-	storedIDs := make([]string, len(family.Messages))
-	for i := range family.Messages {
-		storedIDs[i] = family.Messages[i].ID
+// encode derives some families, and makes their threads ready to write.
+func (derive Deriver) encode(loaded []*loadedFamily) []derivedFamily {
+	families, storedIDs := make([]corpus.Family, len(loaded)), make([][]string, len(loaded))
+	for i, family := range loaded {
+		families[i] = family.Family
+		for j := range family.Messages {
+			storedIDs[i] = append(storedIDs[i], family.Messages[j].ID)
+		}
 	}
-	derived := derivedFamily{id: family.id, revision: family.revision}
-	for _, thread := range derive(family.Family) {
-		derived.threads = append(derived.threads, encodeThread(thread, family.members, storedIDs))
+	derived := make([]derivedFamily, len(loaded))
+	for i, threads := range derive(families) {
+		derived[i] = derivedFamily{id: loaded[i].id, revision: loaded[i].revision}
+		for _, thread := range threads {
+			derived[i].threads = append(derived[i].threads, encodeThread(thread, loaded[i].members, storedIDs[i]))
+		}
 	}
 	return derived
 }

@@ -123,9 +123,9 @@ func TestAFamilyThatChangesWhileItIsDerivedIsDerivedAgain(t *testing.T) {
 	onEachStore(t, func(f fixture) {
 		f.write(adding(mail("a", 0, "")))
 		reply := sync.OnceValue(func() error { return f.Write(f.t.Context(), adding(mail("b", 1, "", "a"))) })
-		check(f.t, f.Refresh(f.t.Context(), func(family corpus.Family) []*corpus.Thread {
+		check(f.t, f.Refresh(f.t.Context(), func(families []corpus.Family) [][]*corpus.Thread {
 			_ = reply() // checked below
-			return oneThread(family)
+			return oneThread(families)
 		}, func(int) {}))
 		check(f.t, reply())
 		equal(f.t, "thread", f.thread("a").Title, "a b")
