@@ -16,6 +16,7 @@ import (
 	"errlore/api/wire"
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/ui/figure"
 )
 
 func eraseCommand(g *globals) *cobra.Command {
@@ -70,28 +71,21 @@ func erase(command *cobra.Command, a *app.App, what app.Erasure, ask consent, as
 		err = show(command.OutOrStdout(), wire.NewErased(erased))
 	}
 	if err == nil {
-		fmt.Fprintln(command.ErrOrStderr(), "erased", counted(erased.Messages, "message"))
+		fmt.Fprintln(command.ErrOrStderr(), "erased", figure.Plural(erased.Messages, "message"))
 	}
 	return err
 }
 
 func printErased(w io.Writer, erased wire.Erased) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s in %s, including %d known only from quotes\n", counted(erased.Messages, "message"), counted(erased.Threads, "thread"), erased.Recovered)
-	fmt.Fprintln(table, "a quote, a name or a subject also goes from", counted(erased.Quoting, "other message"))
+	fmt.Fprintf(table, "%s in %s, including %d known only from quotes\n", figure.Plural(erased.Messages, "message"), figure.Plural(erased.Threads, "thread"), erased.Recovered)
+	fmt.Fprintln(table, "a quote, a name or a subject also goes from", figure.Plural(erased.Quoting, "other message"))
 	printAuthors(table, "Written by:", erased.Authors)
 	printAuthors(table, "Perhaps the same person, and left alone unless you add --also ID:", erased.Others)
 	for _, sample := range erased.Samples {
 		fmt.Fprintf(table, "\n%s: %s\n  %s\n", inert(sample.Author), inert(sample.Subject), inert(sample.Text))
 	}
 	return table.Flush()
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 func printAuthors(table io.Writer, heading string, authors []wire.ErasedAuthor) {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"errlore/app"
+	"errlore/ui/figure"
 )
 
 func exportCommand(g *globals) *cobra.Command {
@@ -35,7 +36,7 @@ func exportFolder(command *cobra.Command, a *app.App, folder string) error {
 	bar := newMeter()
 	summary, err := a.ExportFolder(command.Context(), folder, bar.stage)
 	if bar.clear(); err == nil {
-		fmt.Fprintf(command.OutOrStdout(), "wrote %s to %s\n", counted(summary.Stored, "public message"), folder)
+		fmt.Fprintf(command.OutOrStdout(), "wrote %s to %s\n", figure.Plural(summary.Stored, "public message"), folder)
 	}
 	return err
 }

@@ -16,6 +16,7 @@ import (
 	"errlore/app/auth"
 	"errlore/app/synced"
 	"errlore/corpus"
+	"errlore/ui/figure"
 )
 
 func sourceCommand(g *globals) *cobra.Command {
@@ -246,13 +247,13 @@ func (g *globals) changeSource(command *cobra.Command, change sourceChange, ask 
 			return err
 		}
 		if change.effect != "" {
-			fmt.Fprintln(command.OutOrStdout(), counted(count.Messages, "message"), "will", change.effect)
+			fmt.Fprintln(command.OutOrStdout(), figure.Plural(count.Messages, "message"), "will", change.effect)
 		}
 		if count.Shared > 0 {
 			fmt.Fprintf(command.OutOrStdout(), "another source has also brought %d more; its copies stay as they are\n", count.Shared)
 		}
 		if count.Internal > 0 {
-			fmt.Fprintln(command.OutOrStdout(), counted(count.Internal, "internal or confidential message"), "will stay staff-only")
+			fmt.Fprintln(command.OutOrStdout(), figure.Plural(count.Internal, "internal or confidential message"), "will stay staff-only")
 		}
 		if ask.dryRun {
 			return nil

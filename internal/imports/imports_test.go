@@ -29,7 +29,7 @@ var allowed = map[string]string{
 	"api":      adapterImports,
 	"ui":       adapterImports,
 	"server":   adapterImports + " api/... ui",
-	"cmd":      adapterImports + " api/... server",
+	"cmd":      adapterImports + " api/... server ui/figure",
 	"main.go":  "cmd",
 	"bench":    "text/... corpus/... derive/... ingest/... index/... search/... app/... api/...",
 }
