@@ -22,7 +22,7 @@ func (p *Plan) findChanges(tx *store.Tx) (err error) {
 		return err
 	}
 	p.add(corpus.Erasure{Traces: p.drafts.Traces()})
-	p.drafts = erased.Drafts{}
+	p.drafts = nil // they are large
 	for _, decision := range p.decisions.stored {
 		keys = append(keys, decision.Key)
 	}
@@ -40,12 +40,12 @@ func (p *Plan) findChanges(tx *store.Tx) (err error) {
 func (p *Plan) compareAll(tx *store.Tx) (keys []string, err error) {
 	var copies []string
 	err = tx.EachMessage(func(m *corpus.Message) {
-		banned := p.filter.Bans(m)
+		banned := p.drafts.MayBeCopy(m) && p.filter.Bans(m)
 		if banned && !p.found[m.Key] {
 			copies = append(copies, m.Key)
 			p.ban(erased.CopyBans(m)...)
 		}
-		if reply := *m; banned || p.drafts.Compare(m) || p.found[m.Key] || p.filter.Disown(&reply) {
+		if banned || p.drafts.Compare(m) || p.found[m.Key] {
 			keys = append(keys, m.Key)
 		}
 	})

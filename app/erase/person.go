@@ -12,7 +12,6 @@ import (
 	"errlore/ingest/erased"
 	"errlore/ingest/mail"
 	"errlore/text"
-	"errlore/text/lines"
 )
 
 // Author is one name under one address or, with no address, on one source.
@@ -289,12 +288,4 @@ func quoteBans(source, spelling string) (bans []corpus.Hash) {
 		bans = append(bans, erased.QuoteBan(source, name))
 	}
 	return bans
-}
-
-// namedIn reports whether a message attributes a quote to one of some names.
-func namedIn(m *corpus.Message, keys map[string]bool, reader *lines.Reader) bool {
-	reader.Reset()
-	return slices.ContainsFunc(reader.Read(m.Text, false).Voices[1:], func(voice lines.Voice) bool {
-		return voice.Headed && keys[erased.NameOf(voice.Author()).Key()]
-	})
 }

@@ -15,7 +15,6 @@ import (
 	"errlore/derive"
 	"errlore/derive/roles"
 	"errlore/ingest/erased"
-	"errlore/text/lines"
 	"errlore/text/shorten"
 )
 
@@ -63,12 +62,12 @@ type Plan struct {
 	request Request
 	erasure corpus.Erasure
 	filter  *erased.Filter
-	drafts  erased.Drafts
+	drafts  *erased.Drafts
 	// found has the keys of the messages whose conversations are traced.
 	found map[string]bool
-	// names are the spellings of an erased person's name, and nameKeys their keys.
-	names    []string
-	nameKeys map[string]bool
+	// spellings are the ways in which an erased person's name was written, and names knows it by them.
+	spellings []string
+	names     *erased.Names
 	// keys lead to the families that change. revised has the messages that do, by their family's first key.
 	keys      []string
 	revised   map[string][]corpus.Message
@@ -78,14 +77,16 @@ type Plan struct {
 
 // NewPlan works out an erasure, and changes nothing.
 func NewPlan(tx *store.Tx, request Request) (p *Plan, err error) {
-	p = &Plan{request: request, filter: erased.NewFilter(), found: map[string]bool{}, nameKeys: map[string]bool{}, revised: map[string][]corpus.Message{}, authors: authors{}}
+	p = &Plan{request: request, filter: erased.NewFilter(), drafts: erased.NewDrafts(), found: map[string]bool{}, revised: map[string][]corpus.Message{}, authors: authors{}}
 	who := &person{}
 	if request.Messages != nil {
 		p.banMessages()
 	} else if who, err = findPerson(tx, request); err != nil {
 		return nil, err
 	}
-	p.banPerson(who)
+	p.ban(who.bans()...)
+	p.spellings = who.spellings()
+	p.names = erased.NewNames(p.spellings)
 	for _, step := range []func(*store.Tx) error{p.findTraces, p.findChanges} {
 		if err := step(tx); err != nil {
 			return nil, err
@@ -124,16 +125,6 @@ func (p *Plan) banMessages() {
 	}
 }
 
-func (p *Plan) banPerson(who *person) {
-	p.ban(who.bans()...)
-	p.names = who.spellings()
-	for _, spelling := range p.names {
-		for _, name := range erased.Forms(spelling) {
-			p.nameKeys[name.Key()] = len(name) > 0
-		}
-	}
-}
-
 // findTraces reads the conversations that hold a named message, or one of the person's or a quote of it.
 func (p *Plan) findTraces(tx *store.Tx) error {
 	var keys []string
@@ -143,12 +134,11 @@ func (p *Plan) findTraces(tx *store.Tx) error {
 	if p.request.Messages != nil {
 		return p.traceFamilies(tx, keys)
 	}
-	var reader lines.Reader
 	err := tx.EachMessage(func(m *corpus.Message) {
-		if p.filter.Bans(m) {
+		if p.filter.BansAuthor(m) {
 			keys = append(keys, m.Key)
 			p.ban(erased.CopyBans(m)...)
-		} else if namedIn(m, p.nameKeys, &reader) {
+		} else if p.names.QuotedIn(m) {
 			keys = append(keys, m.Key)
 		}
 	})
@@ -208,7 +198,7 @@ func (p *Plan) trace(conversation []corpus.Message, decisions []corpus.Decision)
 			titles = append(titles, decision.Text)
 		}
 	}
-	p.drafts.Add(conversation, going, p.names, titles)
+	p.drafts.Add(conversation, going, p.spellings, titles)
 	for i := range conversation {
 		if going[i] {
 			p.count(&conversation[i])
@@ -229,7 +219,7 @@ func (p *Plan) goingIn(conversation []corpus.Message) map[int]bool {
 	takesPart := len(going) > 0
 	for i := range conversation {
 		m, name := &conversation[i], erased.NameOf(conversation[i].Author)
-		theirName := p.nameKeys[name.Key()] && !staying[name.Key()]
+		theirName := p.names.Has(name) && !staying[name.Key()]
 		surelyThem := takesPart || p.filter.BansQuotesOf(name, m)
 		theirs := theirName && surelyThem
 		goes := theirs || p.wasNamed(m)

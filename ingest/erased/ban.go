@@ -98,14 +98,17 @@ func openingOf(m *corpus.Message) string {
 
 // bansOn returns every hash under which a message may have been erased.
 func bansOn(m *corpus.Message) []corpus.Hash {
+	return slices.Concat(CopyBans(m), ownTies(m), bansOnAuthor(m))
+}
+
+func bansOnAuthor(m *corpus.Message) (bans []corpus.Hash) {
 	name := NameOf(m.Author)
-	bans := append(CopyBans(m), keyBan(m.Key), TopicBan(m.Topic))
 	if m.Sender != "" {
 		aliases := AliasBans(m.Sender, name)
 		if name.Full() {
 			aliases = aliases[1:]
 		}
-		bans = slices.Concat(bans, aliases, []corpus.Hash{SenderBan(m.Sender), NameBan(m.Sender, name)})
+		bans = append(aliases, SenderBan(m.Sender), NameBan(m.Sender, name))
 	}
 	// An address inside the author's name did not always count as the sender's.
 	knownByName := m.Sender == "" || strings.Contains(m.Author, text.MaskedAddress)

@@ -50,7 +50,7 @@ func (s *scrub) cutNames(read *lines.Message) {
 
 func (s *scrub) namesIn(text string, start, end int) (cuts []cut) {
 	// With a letter for each "?", a name that an archive has garbled is still whole words.
-	words := appendWords(nil, strings.ReplaceAll(text[start:end], "?", "x"), 0, end-start, nil)
+	words := wordsIn(strings.ReplaceAll(text[start:end], "?", "x"))
 	for i := range words {
 		first := fold(text[start+words[i].start : start+words[i].end])
 		if !slices.ContainsFunc(s.traces, func(t *trace) bool { return t.mayName(first) }) {

@@ -53,6 +53,11 @@ func (f *Filter) Bans(m *corpus.Message) bool {
 	return !f.empty() && slices.ContainsFunc(bansOn(m), f.hasBan)
 }
 
+// BansAuthor is the quicker half of Bans: whether a message is by an erased person.
+func (f *Filter) BansAuthor(m *corpus.Message) bool {
+	return slices.ContainsFunc(bansOnAuthor(m), f.hasBan)
+}
+
 // BansQuotesOf reports whether what a message attributes to a name is an erased person's.
 func (f *Filter) BansQuotesOf(name Name, m *corpus.Message) bool {
 	return len(name) > 0 && slices.ContainsFunc(m.Places, func(p corpus.Place) bool { return f.bans[QuoteBan(p.Source, name)] })
@@ -65,7 +70,7 @@ func (f *Filter) Learn(m corpus.Message, into *corpus.Erasure) {
 		return
 	}
 	read := slices.DeleteFunc(roles.Annotate([]corpus.Message{m}), func(m corpus.Message) bool { return m.Recovered })
-	var drafts Drafts
+	drafts := NewDrafts()
 	drafts.Add(read, map[int]bool{0: true}, nil, nil)
 	t := drafts.Traces()[0]
 	if m.ReplyTo != "" || m.Position > 0 { // the subject is somebody else's

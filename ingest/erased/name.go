@@ -9,6 +9,7 @@ import (
 
 	"errlore/internal/lazy"
 	"errlore/text"
+	"errlore/text/ascii"
 )
 
 // Name holds the words of a person's name: the given name first, in lower case, and without accents,
@@ -24,7 +25,7 @@ var (
 // NameOf reads an author's name.
 func NameOf(author string) Name {
 	author = strings.ReplaceAll(author, text.MaskedAddress, "")
-	if strings.ContainsAny(author, "([< ") {
+	if strings.ContainsAny(author, "([<") || strings.Contains(author, " via ") {
 		author = remark().ReplaceAllString(author, "")
 	}
 	if family, given, inverted := strings.Cut(author, ","); inverted {
@@ -43,14 +44,17 @@ func NameOf(author string) Name {
 
 func isInitial(word string) bool { return len(word) == 1 && unicode.IsLetter(rune(word[0])) }
 
-// fold also drops the "?" that Pipermail leaves for an accented letter.
-func fold(name string) string {
+// fold lowers the case and drops accents, and the "?" that Pipermail leaves for an accented letter.
+func fold(text string) string {
+	if !ascii.Wide.Any(text) {
+		return strings.ReplaceAll(string(ascii.AppendLower(make([]byte, 0, len(text)), text)), "?", "")
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '?' || unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, norm.NFD.String(name))
+	}, norm.NFD.String(text))
 }
 
 // Forms returns an author's name as it is written, and as an archive may have garbled it.

@@ -1,8 +1,6 @@
 package erased
 
 import (
-	"strings"
-
 	"errlore/corpus"
 	"errlore/text/lines"
 )
@@ -33,24 +31,16 @@ func (o *Others) AddAuthor(m *corpus.Message) {
 // Add takes a message's author, and what it says outside quotes. It must have lost its copies of erased messages.
 func (o *Others) Add(m *corpus.Message) {
 	if o.AddAuthor(m); !isKnownIssue(m) {
-		o.addText(unquoted(m.Text, &o.reader))
+		o.addWords(wordsOn(m.Text, unquoted(m.Text, &o.reader)))
 	}
 }
 
-// addWritten is Add for a message whose lines have their roles.
-func (o *Others) addWritten(m *corpus.Message) {
-	o.addText(passage{own: writtenLines(m)}.written())
-	for _, file := range m.Attachments {
-		o.addText(file.Text)
-	}
-}
-
-func (o *Others) addText(text string) {
+func (o *Others) addWords(words []word) {
 	if o.phrases == nil {
 		o.phrases = map[corpus.Hash]bool{}
 	}
-	for _, phrase := range phrasesOf(text) {
-		o.phrases[phrase] = true
+	for start, end := range phrases(words) {
+		o.phrases[hashWords(0, words[start:end])] = true
 	}
 }
 
@@ -64,13 +54,12 @@ func (o *Others) wrote(words []word) match {
 }
 
 // unquoted returns the lines of a text that pass for its sender's.
-func unquoted(text string, reader *lines.Reader) string {
-	var own strings.Builder
+func unquoted(text string, reader *lines.Reader) (own []lines.Line) {
 	reader.Reset()
 	for _, l := range reader.Read(text, false).Voices[0].Lines {
 		if !isMarked(l) {
-			own.WriteString(text[l.Body:l.End])
+			own = append(own, *l)
 		}
 	}
-	return own.String()
+	return own
 }

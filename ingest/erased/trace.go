@@ -9,12 +9,17 @@ import (
 	"errlore/derive"
 )
 
+// ownTies returns the names that a message gives to its conversation.
+func ownTies(m *corpus.Message) []corpus.Hash {
+	if m.Topic == "" {
+		return []corpus.Hash{keyBan(m.Key)}
+	}
+	return []corpus.Hash{keyBan(m.Key), TopicBan(m.Topic)}
+}
+
 // tiesOn returns the names under which a message's conversation may be known.
 func tiesOn(m *corpus.Message) []corpus.Hash {
-	ties := []corpus.Hash{keyBan(m.Key)}
-	if m.Topic != "" {
-		ties = append(ties, TopicBan(m.Topic))
-	}
+	ties := ownTies(m)
 	for _, id := range append([]string{m.ReplyTo}, m.References...) {
 		if pseudonym, ok := strings.CutSuffix(id, pseudonymDomain); ok {
 			tie, _ := corpus.ParseHash(pseudonym)

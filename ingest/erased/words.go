@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"errlore/corpus"
+	"errlore/text/ascii"
 	"errlore/text/clue"
 	"errlore/text/lines"
 )
@@ -23,25 +24,43 @@ type word struct {
 	line       *lines.Line
 }
 
-func isGap(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+func isGap(r rune) bool {
+	if r <= unicode.MaxASCII {
+		return !ascii.Alnums[byte(r)]
+	}
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
 
-// appendWords appends the words of the text from start to end.
-func appendWords(words []word, text string, start, end int, line *lines.Line) []word {
-	for field := range strings.FieldsFuncSeq(text[start:end], isGap) {
-		start += strings.Index(text[start:end], field)
+// appendWords appends the words of a line of the text.
+func appendWords(words []word, text string, line *lines.Line) []word {
+	start := int(line.Body)
+	body := text[start:line.End]
+	for field := range strings.FieldsFuncSeq(body, isGap) {
+		start += strings.Index(text[start:], field)
 		words = append(words, word{strings.ToLower(field), start, start + len(field), line})
 		start += len(field)
 	}
 	return words
 }
 
-func wordsIn(text string) []word { return appendWords(nil, text, 0, len(text), nil) }
+// wordsOn returns the words on some lines of a text.
+func wordsOn(text string, some []lines.Line) []word {
+	const bytesPerWord = 6
+	words := make([]word, 0, len(text)/bytesPerWord)
+	for i := range some {
+		words = appendWords(words, text, &some[i])
+	}
+	return words
+}
+
+// wordsIn takes a text for one line.
+func wordsIn(text string) []word { return appendWords(nil, text, &lines.Line{End: int32(len(text))}) }
 
 // wordsOf returns what some lines say, without what lists and mailers have added.
 func wordsOf(text string, some []*lines.Line) (words []word) {
 	for _, l := range some {
 		if l.Role != lines.Attribution && l.Role != lines.Footer && l.Role != lines.Debris {
-			words = appendWords(words, text, int(l.Body), int(l.End), l)
+			words = appendWords(words, text, l)
 		}
 	}
 	return words
@@ -49,12 +68,9 @@ func wordsOf(text string, some []*lines.Line) (words []word) {
 
 // wordsOutsideMarkup returns the words of all lines, whatever their roles. It skips the line breaks and
 // quote marks of HTML that an archive has left in the text.
-func wordsOutsideMarkup(text string, all []lines.Line) (words []word) {
-	for i := range all {
-		words = appendWords(words, text, int(all[i].Body), int(all[i].End), &all[i])
-	}
-	return slices.DeleteFunc(words, func(w word) bool {
-		return w.start > 0 && slices.Contains(markup, text[w.start-1:w.end])
+func wordsOutsideMarkup(text string, all []lines.Line) []word {
+	return slices.DeleteFunc(wordsOn(text, all), func(w word) bool {
+		return w.start > 0 && text[w.start-1] != ' ' && slices.Contains(markup, text[w.start-1:w.end])
 	})
 }
 
@@ -98,18 +114,20 @@ func hashText(seed uint64, text []byte) corpus.Hash {
 	return corpus.Hash(digest.Sum64())
 }
 
-// phrasesOf returns what to know a text by: its runs of words, and its lines that are too short for one.
-func phrasesOf(text string) (phrases []corpus.Hash) {
-	words := wordsIn(text)
-	for i := 0; i+phraseWords <= len(words); i++ {
-		phrases = append(phrases, hashWords(0, words[i:i+phraseWords]))
-	}
-	for line := range strings.Lines(text) {
-		if words := wordsIn(line); len(words) > 0 && len(words) < phraseWords {
-			phrases = append(phrases, hashWords(0, words))
+// phrases yields where the phrases of a text start and end: its runs of words, and its lines that are too short for one.
+func phrases(words []word) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for start, end := range byLine(words) {
+			if end-start < phraseWords && !yield(start, end) {
+				return
+			}
+		}
+		for i := 0; i+phraseWords <= len(words); i++ {
+			if !yield(i, i+phraseWords) {
+				return
+			}
 		}
 	}
-	return phrases
 }
 
 // match says which of some words are in a phrase that is known.
@@ -117,19 +135,9 @@ type match []bool
 
 func matchWords(words []word, seed uint64, known func(corpus.Hash) bool) match {
 	found := make(match, len(words))
-	mark := func(start, end int) {
+	for start, end := range phrases(words) {
 		if known(hashWords(seed, words[start:end])) {
-			for i := start; i < end; i++ {
-				found[i] = true
-			}
-		}
-	}
-	for i := 0; i+phraseWords <= len(words); i++ {
-		mark(i, i+phraseWords)
-	}
-	for start, end := range byLine(words) {
-		if end-start < phraseWords {
-			mark(start, end)
+			found[start:end].set(true)
 		}
 	}
 	return found
