@@ -67,8 +67,11 @@ func split(message *corpus.Message, most int) []passage {
 		}
 		start += len(block)
 	}
-	return s.passages
+	return slices.DeleteFunc(s.passages, func(p passage) bool { return isEmptyBlock(s.text[p.start:p.end]) })
 }
+
+// isEmptyBlock recognises fences with no code between them, which a forum leaves when it loses the code.
+func isEmptyBlock(text string) bool { return text[0] == '`' && strings.Trim(text, "` \t\r\n") == "" }
 
 // prose joins wrapped lines, and cuts what they make into sentences.
 func (s *splitter) prose(start int, block string) {

@@ -44,11 +44,11 @@ func (s *survey) remediesIn(j Judged, marked bool) []corpus.Remedy {
 	}
 	var all []corpus.Remedy
 	for _, e := range t.excerpts {
-		if !marked && !t.tellsWhatToDo(e) {
+		if worthTrying := t.tellsWhatToDo(e) && !t.onlyNarrates(e, j); !marked && !worthTrying {
 			continue
 		}
 		remedy = remedy.Quoting(t.quoteExcerpt(e))
-		remedy.Asks = t.anyIn(e, func(p passage) bool { return p.cues.has(asksInfo) })
+		remedy.Asks = t.says(e, asksInfo)
 		remedy.Status, remedy.Reason = s.outcome(j.Position, j.Worked >= workedFrom && len(all) == 0, remedy.Excerpt)
 		remedy.Merit = corpus.Merit{Passage: coarse(e.peak), Message: coarse(j.Remedy), Worked: coarse(j.Worked), Fix: coarse(j.Fix)}
 		all = append(all, remedy)
@@ -59,6 +59,23 @@ func (s *survey) remediesIn(j Judged, marked bool) []corpus.Remedy {
 // tellsWhatToDo keeps out what is never a remedy, whatever its merit: a bare link, a program's
 // output, and sentences that only ask, thank or report a failure.
 func (t *turn) tellsWhatToDo(e excerpt) bool { return t.anyIn(e, t.hasSubstance) }
+
+// onlyNarrates recognises an account of what someone did or saw, which cured nothing and advises nothing.
+func (t *turn) onlyNarrates(e excerpt, j Judged) bool {
+	const cureFrom = 0.38
+	switch {
+	case j.Worked >= workedFrom:
+		return false
+	case t.byAsker():
+		return e.peak < cureFrom || !t.said.has(success|works|learned|cure)
+	}
+	investigates := t.showsError || t.says(e, noRepro|plea|redirect)
+	return investigates && !t.says(e, remedy|cause|cure|nudge|upgrade|success)
+}
+
+func (t *turn) says(e excerpt, some cues) bool {
+	return t.anyIn(e, func(p passage) bool { return p.cues.has(some) })
+}
 
 func (t *turn) anyIn(e excerpt, holds func(passage) bool) bool {
 	return slices.ContainsFunc(e.runs, func(r run) bool { return slices.ContainsFunc(t.passages[r.first:r.last+1], holds) })

@@ -72,7 +72,7 @@ func Opening(message *corpus.Message) string {
 			break
 		}
 		p.end = min(p.end, p.start+2*openingSize)
-		parts = append(parts, ascii.Squeeze(t.textOf(p)))
+		parts = append(parts, ascii.Squeeze(strings.ReplaceAll(t.textOf(p), "```", "")))
 		size += len(parts[len(parts)-1]) + 1
 	}
 	if size == 0 {

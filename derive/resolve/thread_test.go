@@ -212,9 +212,10 @@ func TestOpening(t *testing.T) {
 		"Hello I cannot start my job.":                "I cannot start my job.",
 		"High load kills my job.":                     "High load kills my job.",
 		"Sorry for the newbie question. My job dies.": "My job dies.",
-		"Hello":                  "Hello",
-		"":                       "",
-		strings.Repeat("é", 300): strings.Repeat("é", 98) + "…",
+		"It says:\n```\nno port\n```":                 "It says: no port",
+		"Hello":                                       "Hello",
+		"":                                            "",
+		strings.Repeat("é", 300):                      strings.Repeat("é", 98) + "…",
 	} {
 		if got := resolve.Opening(&corpus.Message{Text: text}); got != want {
 			t.Errorf("opening of %q is %q, want %q", text, got, want)
