@@ -59,6 +59,7 @@ func (p *paste) compare(c *comparison) {
 	p.comparePairs(c)
 	c.features[details], _ = c.shares(p.details)
 	c.features[linesInThread], c.features[linesInQuestion] = c.shares(p.lines)
+	p.compareWording(c)
 	p.compareErrors(c)
 	p.compareFrames(c)
 }

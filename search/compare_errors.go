@@ -1,6 +1,10 @@
 package search
 
-import "errlore/index/sketch"
+import (
+	"errlore/index/sketch"
+	"errlore/internal/linear"
+	"errlore/search/focus"
+)
 
 // errorMatch is how well a thread holds one of the paste's errors.
 type errorMatch struct {
@@ -10,6 +14,8 @@ type errorMatch struct {
 	line  float32
 	key   sketch.Hash
 	equal bool
+	// renamed is set when that line has the same wording with another name in it.
+	renamed bool
 }
 
 // compareErrorLine compares one of the thread's errors, a key, a spelling and then its words, with each of the paste's.
@@ -18,44 +24,78 @@ func (p *paste) compareErrorLine(c *comparison, line sketch.Hashes, leading bool
 		return
 	}
 	c.features[threadHasError] = 1
-	for rank, likeness := range p.likeness(line) {
-		if likeness == 0 {
+	shared := p.sharedWith(line)
+	for rank := range p.errors {
+		e, match := &p.errors[rank], &c.errors[rank]
+		next := e.compare(line, shared[rank])
+		if next.line == 0 {
 			continue
 		}
-		match := &c.errors[rank]
-		if likeness > match.line || p.errors[rank].key == line.At(0) {
-			match.line, match.key = likeness, line.At(0)
+		if next.line > match.line || next.equal {
+			*match = next
 		}
-		match.equal = match.equal || p.errors[rank].key == line.At(0)
-		if p.errors[rank].spelling == line.At(1) {
-			c.raise(errorSpelling, p.errors[rank].Weight)
+		if e.spelling == line.At(1) {
+			c.raise(errorSpelling, e.Weight)
 		}
 		if leading {
-			c.raise(leadingErrorLine, likeness*p.errors[rank].Weight)
+			c.raise(leadingErrorLine, next.line*e.Weight)
 		}
 	}
 }
 
-// likeness returns, for each of the paste's errors, the share of both lines' words that both hold.
-func (p *paste) likeness(line sketch.Hashes) (likeness [maxPasteErrors]float32) {
-	var common [maxPasteErrors]int
+// sharedWords are those that two errors both hold.
+type sharedWords struct {
+	count  int
+	rarity float32
+}
+
+// sharedWith returns what each of the paste's errors shares with one of a thread's.
+func (p *paste) sharedWith(line sketch.Hashes) (shared [maxPasteErrors]sharedWords) {
 	for i := 2; i < line.Len(); i++ {
 		w := p.wordAt.get(line.At(i))
 		for rank := 0; w != nil && w.errors>>rank != 0; rank++ {
 			if w.errors&(1<<rank) != 0 {
-				likeness[rank] += w.rarity
-				common[rank]++
+				shared[rank].rarity += w.rarity
+				shared[rank].count++
 			}
 		}
 	}
-	for rank := range p.errors {
-		others := float32(line.Len() - 2 - common[rank])
-		likeness[rank] = share(likeness[rank], p.errors[rank].rarity+others*typicalRarity/2)
-		if p.errors[rank].key == line.At(0) {
-			likeness[rank] = 1
-		}
+	return shared
+}
+
+func (e *pasteError) compare(line sketch.Hashes, shared sharedWords) errorMatch {
+	if e.key == line.At(0) {
+		return errorMatch{line: 1, key: e.key, equal: true}
 	}
-	return likeness
+	theirs, ours := line.Len()-2-shared.count, len(e.words)-shared.count
+	return errorMatch{
+		line: share(shared.rarity, e.rarity+float32(theirs)*typicalRarity/2), key: line.At(0),
+		renamed: theirs > 0 && ours > 0 && shared.count >= 2*ours,
+	}
+}
+
+// compareWording counts the pairs of the first error alike, however common they are. The rare words of
+// "there is no package called 'frob'" are the asker's own, and the common ones say what went wrong.
+func (p *paste) compareWording(c *comparison) {
+	pairs := p.wording()
+	each := 1 / float32(len(pairs)+1)
+	for i := range pairs {
+		held, asked := c.holds(&pairs[i])
+		c.features[wordingInThread] += each * linear.Flag(held)
+		c.features[wordingInQuestion] += each * linear.Flag(asked)
+	}
+}
+
+// wording returns the pairs of the first error. Output that shows none may still be a program's message.
+func (p *paste) wording() []pair {
+	const longest = 40
+	switch {
+	case len(p.errors) > 0:
+		return p.errors[0].pairs
+	case p.form == focus.Letter:
+		return nil
+	}
+	return p.pairs[:min(len(p.pairs), longest)]
 }
 
 func (p *paste) compareErrors(c *comparison) {

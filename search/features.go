@@ -23,6 +23,8 @@ const (
 	details
 	linesInThread
 	linesInQuestion
+	wordingInThread
+	wordingInQuestion
 	errorSpelling
 	anyErrorInQuestion
 	errorKey
@@ -69,6 +71,8 @@ var featureNames = [featureCount]string{
 	linesInThread:      "lines-in-thread",
 	linesInQuestion:    "lines-in-question",
 	details:            "details",
+	wordingInThread:    "wording-in-thread",
+	wordingInQuestion:  "wording-in-question",
 	errorSpelling:      "error-spelling",
 	anyErrorInQuestion: "any-error-in-question",
 	pasteAligned:       "paste-aligned",

@@ -22,7 +22,7 @@ var remedyFeatures = []linear.Feature[*offer]{
 	{Name: "thread: solved", Of: func(o *offer) float32 { return linear.Flag(o.home.Status().Solved()) }},
 	ofThread(sameFailure), ofThread(wordFrequency), ofThread(wordsInThread), ofThread(rareWords), ofThread(rarestWord), ofThread(titleInPaste),
 	ofThread(wordsInTitle), ofThread(pairsInThread), ofThread(allErrorsPairs), ofThread(leadingErrorLine), ofThread(linesInThread),
-	ofThread(anyAlignment), ofThread(threadWords), ofThread(threadHasError), ofThread(threadAge),
+	ofThread(wordingInThread), ofThread(wordingInQuestion), ofThread(anyAlignment), ofThread(threadWords), ofThread(threadHasError), ofThread(threadAge),
 	{Name: "thread: word-frequency, of the best", Of: func(o *offer) float32 {
 		return share(o.thread.features[wordFrequency], o.paste.best[wordFrequency])
 	}},

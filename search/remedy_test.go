@@ -194,6 +194,25 @@ func TestOneOtherWordMakesAnotherShortError(t *testing.T) {
 	}
 }
 
+// The names are many, since a Bloom filter errs for only some of them.
+func TestANameElsewhereInTheThreadMakesNoSameError(t *testing.T) {
+	const wording = "AttributeError: module 'stagehand' has no attribute "
+	var names []string
+	for i := range 60 {
+		names = append(names, fmt.Sprintf("cue%c%c", 'a'+i/8, 'k'+i%8))
+	}
+	f := newFixture(t)
+	f.add(map[string][]string{"other": {"Rehearsal fails", wording + "'curtain'", "We call these: " + strings.Join(names, ", ")}})
+	for _, name := range names {
+		if got := f.ask(wording + "'" + name + "'"); got.Verdict == search.Known {
+			t.Errorf("%s is known", name)
+		}
+	}
+	if got := f.ask(wording + "'curtain'"); got.Verdict != search.Known {
+		t.Errorf("the thread's own error is %s", got.Verdict)
+	}
+}
+
 func TestAWholeQuestionIsAnsweredAsItsOutputIs(t *testing.T) {
 	f := newFixture(t)
 	letter := "Jobs stop at night\n\nHello,\n\nI am new to the cluster, and my advisor told me to ask here. Our simulation ran well all\n" +

@@ -80,7 +80,7 @@ func (p *paste) same(c *comparison) bool {
 	}
 	// With the same stack, the message may differ in a name of the user's own.
 	crashesAlike := p.sameCrash(c) && max(p.heldAround(c, cause), c.errors[cause].line) >= sameCause
-	if crashesAlike || p.quoted(c) {
+	if quoted := p.quoted(c) && !p.showsAnother(c, cause); crashesAlike || quoted {
 		return true
 	}
 	for rank := range p.errors {
@@ -125,7 +125,7 @@ func (p *paste) sameError(c *comparison, rank int) bool {
 	if len(e.pairs) >= longMessage {
 		needed = sameLongWording
 	}
-	if !e.telling() || min(match.pairs, match.words) < needed {
+	if !e.telling() || min(match.pairs, match.words) < needed || p.showsAnother(c, rank) {
 		return false
 	}
 	widespread := e.term.count > fewThreads
@@ -138,6 +138,12 @@ func (p *paste) sameError(c *comparison, rank int) bool {
 		return !hasOwnTrace && !commonplace && p.heldAround(c, rank) >= sameCause
 	}
 	return p.heldAround(c, rank) >= sameCause
+}
+
+// showsAnother reports whether the thread has a short error's wording with another name in it. The paste's own name
+// may well be elsewhere in the thread, and one time in ten a Bloom filter then wrongly has it in the error too.
+func (p *paste) showsAnother(c *comparison, rank int) bool {
+	return c.errors[rank].renamed && len(p.errors[rank].pairs) < longMessage
 }
 
 // otherCrash reports whether the paste has a trace of which the thread shows next to nothing.
