@@ -9,6 +9,7 @@ import (
 	"errlore/app/auth"
 	"errlore/corpus"
 	"errlore/ingest/jsonl"
+	"errlore/ingest/mail"
 	"errlore/search"
 )
 
@@ -53,6 +54,14 @@ func (a *App) ConversationHolding(ctx context.Context, actor auth.Actor, message
 		return nil, err
 	}
 	return a.store.ThreadHolding(ctx, actor.Inspector(), message)
+}
+
+// ArchivedCopy returns where an archive says that it put the text which it took out of a message, or "".
+func ArchivedCopy(m *corpus.Message) string {
+	if notes := mail.Scrubs(m.Text + "\n"); len(notes) > 0 {
+		return notes[0].URL
+	}
+	return ""
 }
 
 // Export writes the public threads as thread JSONL, oldest first, so that equal stores

@@ -40,6 +40,8 @@ type Record struct {
 	Updated time.Time `cbor:"9,keyasint,omitzero"`
 	// Length counts the messages.
 	Length int `cbor:"10,keyasint,omitempty"`
+	// Joined counts those of them that are part of another's Post.
+	Joined int `cbor:"40,keyasint,omitempty"`
 	// Opening is the start of the question, without the greeting.
 	Opening    Excerpt    `cbor:"11,keyasint,omitzero"`
 	Resolution Resolution `cbor:"12,keyasint,omitzero"`

@@ -112,6 +112,7 @@ func outline(thread *corpus.Thread) {
 		}
 	}
 	slices.Sort(thread.Sources)
+	thread.Joined = thread.Length - len(thread.Posts())
 }
 
 // Title is the thread's subject; without one, its error, its first words or its innermost frame.

@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"errlore/app/timeline"
+	"errlore/app"
 	"errlore/corpus"
 	"errlore/ui/body"
 	"errlore/ui/safehtml"
@@ -37,10 +37,10 @@ func messageAt(thread *corpus.Thread, position int) message {
 	return message{m, position, messageName(m), body.Of(m)}
 }
 
-func cardOf(thread *corpus.Thread, post timeline.Post, further []furtherRemedy) card {
+func cardOf(thread *corpus.Thread, post corpus.Post, further []furtherRemedy) card {
 	m := messageAt(thread, post.Position)
 	c := card{
-		message: m, Lost: post.Lost, Copy: safehtml.WebLink(post.Copy), Permalink: permalink(thread.ID, m.Message),
+		message: m, Lost: post.Lost, Copy: safehtml.WebLink(app.ArchivedCopy(m.Message)), Permalink: permalink(thread.ID, m.Message),
 		Origin: safehtml.WebLink(m.Place().URL), Splits: !m.Recovered && m.Message != thread.Root(),
 	}
 	for _, position := range post.Recovered {

@@ -51,7 +51,7 @@ func markUp(thread *corpus.Thread, base string) *qaPage {
 	address := base + threadPath(thread.ID)
 	question := qaQuestion{
 		qaPost: qaPost{"Question", thread.Opening.Text, address, opener.Date.UTC(), personNamed(opener.Author), licenseURL(opener.License)},
-		Name:   thread.Title, Answers: max(1, thread.Length-1),
+		Name:   thread.Title, Answers: max(1, thread.PostCount()-1),
 	}
 	answer := &qaPost{"Answer", fix.Excerpt, address + "#fix", fix.Date.UTC(), personNamed(fix.Author), licenseURL(fix.License)}
 	if status.Solved() {

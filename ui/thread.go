@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"errlore/app"
-	"errlore/app/timeline"
 	"errlore/corpus"
 	"errlore/text/clue"
 )
@@ -50,11 +49,9 @@ type threadPage struct {
 	// Further are its other remedies that are worth a look.
 	Further []furtherRemedy
 	Errors  []clue.Error
-	// Posts counts the cards on all the pages.
-	Posts int
-	Shown []card
-	Pages []threadPart
-	Pager pager
+	Shown   []card
+	Pages   []threadPart
+	Pager   pager
 	// Markup is nil for a page that search engines should not take for a question.
 	Markup *qaPage
 }
@@ -111,7 +108,7 @@ func (v *visit) thread() error {
 		// Not permanent, since a merge can be undone.
 		return v.redirect(http.StatusFound, withParameter(threadPath(thread.ID), "m", v.query("m")))
 	}
-	posts := timeline.Of(thread.Thread)
+	posts := thread.Posts()
 	position, err := strconv.Atoi(v.query("at"))
 	if err != nil {
 		position = -1
@@ -125,7 +122,7 @@ func (v *visit) thread() error {
 		}
 	}
 	number := min(pageNumber(v.query("page")), pagesFor(len(posts), messagesPerPage))
-	if place := slices.IndexFunc(posts, func(p timeline.Post) bool { return slices.Contains(p.Positions(), position) }); place >= 0 {
+	if place := slices.IndexFunc(posts, func(p corpus.Post) bool { return slices.Contains(p.Positions(), position) }); place >= 0 {
 		number = place/messagesPerPage + 1
 	}
 	return v.showThread(thread, posts, number)
@@ -144,8 +141,8 @@ func (v *visit) followMessage(otherwise error) error {
 	return v.redirect(http.StatusFound, permalink(holder.ID, &holder.Messages[positionOf(holder, name.String())]))
 }
 
-func (v *visit) showThread(thread app.Thread, posts []timeline.Post, number int) (err error) {
-	data := threadPage{Thread: thread, Fix: fixIn(thread.Thread), Errors: thread.Errors(4), Posts: len(posts), Pages: partsOf(thread.ID, posts, number)}
+func (v *visit) showThread(thread app.Thread, posts []corpus.Post, number int) (err error) {
+	data := threadPage{Thread: thread, Fix: fixIn(thread.Thread), Errors: thread.Errors(4), Pages: partsOf(thread.ID, posts, number)}
 	data.Further = furtherRemedies(thread.Thread)
 	if data.Other, err = v.fixAt(thread.Elsewhere); err != nil {
 		return err
@@ -163,7 +160,7 @@ func (v *visit) showThread(thread app.Thread, posts []timeline.Post, number int)
 	return v.render("thread", about, data)
 }
 
-func partsOf(threadID string, posts []timeline.Post, current int) []threadPart {
+func partsOf(threadID string, posts []corpus.Post, current int) []threadPart {
 	if len(posts) <= messagesPerPage {
 		return nil
 	}

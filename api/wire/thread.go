@@ -18,7 +18,8 @@ type Heading struct {
 	URL     string    `json:"url" doc:"The thread at its origin; empty when that is not known."`
 	Source  string    `json:"source" example:"hpc-users"`
 	Started time.Time `json:"started,omitzero"`
-	Length  int       `json:"length" doc:"How many messages it has."`
+	Length  int       `json:"length" doc:"How many messages it has, recovered quotes included."`
+	Posts   int       `json:"posts" doc:"How many posts its page shows. A message whose text the archive left out, and the quotes of it, are one post."`
 	License string    `json:"license,omitempty" doc:"The licence of its text. Show it and the url wherever you quote the thread."`
 	Staff   bool      `json:"staff,omitempty" doc:"The public cannot see it."`
 	Hidden  bool      `json:"hidden,omitempty"`
@@ -111,8 +112,8 @@ type VersionCount struct {
 // NewHeading names a thread.
 func NewHeading(r *corpus.Record) Heading {
 	return Heading{
-		ID: r.ID, Title: r.Title, URL: r.URL, Source: r.Source, Started: r.Started, Length: r.Length, License: r.License,
-		Staff: r.Staff, Hidden: r.Hidden,
+		ID: r.ID, Title: r.Title, URL: r.URL, Source: r.Source, Started: r.Started, Length: r.Length, Posts: r.PostCount(),
+		License: r.License, Staff: r.Staff, Hidden: r.Hidden,
 	}
 }
 

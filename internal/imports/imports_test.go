@@ -13,7 +13,7 @@ import (
 )
 
 // adapterImports are the use cases, and the types that they take and return.
-const adapterImports = "app app/auth app/synced app/timeline corpus text/... search/..."
+const adapterImports = "app app/auth app/synced corpus text/... search/..."
 
 // allowed lists what each top-level folder may import, besides its own packages and internal/.
 // "x" is one package, and "x/..." is that and all below it.

@@ -1,14 +1,10 @@
-// Package timeline gives a thread one entry for each post that was sent, with any text recovered for it.
-package timeline
+package corpus
 
 import (
 	"slices"
 	"strings"
 	"time"
 	"unicode"
-
-	"errlore/corpus"
-	"errlore/ingest/mail"
 )
 
 // Post is what one person sent at one time. That is one message, unless the archive dropped the message's
@@ -17,49 +13,46 @@ type Post struct {
 	// Position is the message's place in its thread, and Recovered has the places of those that hold its text.
 	Position  int
 	Recovered []int
-	// Lost says that the message has no text of its own. Copy is where the archive put that, if it says.
+	// Lost says that the message has no text of its own.
 	Lost bool
-	Copy string
 }
 
 // Positions returns the places of all the post's messages.
 func (p Post) Positions() []int { return append([]int{p.Position}, p.Recovered...) }
 
-// Of returns a thread's posts, in reading order.
-func Of(thread *corpus.Thread) []Post {
-	posts := make([]Post, len(thread.Messages))
+// Posts returns the thread's posts, in reading order.
+func (t *Thread) Posts() []Post {
+	posts := make([]Post, len(t.Messages))
 	var lost []*Post
-	for i := range thread.Messages {
-		if posts[i] = newPost(&thread.Messages[i], i); posts[i].Lost {
+	for i := range t.Messages {
+		if posts[i] = (Post{Position: i, Lost: t.Messages[i].isLost()}); posts[i].Lost {
 			lost = append(lost, &posts[i])
 		}
 	}
 	joined := map[int]bool{}
-	for i := range thread.Messages {
-		if post := originalOf(thread, &thread.Messages[i], lost); post != nil {
+	for i := range t.Messages {
+		if post := originalOf(t, &t.Messages[i], lost); post != nil {
 			post.Recovered, joined[i] = append(post.Recovered, i), true
 		}
 	}
 	return slices.DeleteFunc(posts, func(p Post) bool { return joined[p.Position] })
 }
 
-func newPost(m *corpus.Message, position int) Post {
+// PostCount is how many Posts the thread has.
+func (r *Record) PostCount() int { return r.Length - r.Joined }
+
+func (m *Message) isLost() bool {
 	for role, text := range m.Blocks() {
-		addedByList := role == corpus.Debris || role == corpus.Footer
-		if !addedByList && strings.TrimSpace(text) != "" {
-			return Post{Position: position}
+		if addedByList := role == Debris || role == Footer; !addedByList && strings.TrimSpace(text) != "" {
+			return false
 		}
 	}
-	post := Post{Position: position, Lost: !m.Recovered}
-	if notes := mail.Scrubs(m.Text + "\n"); len(notes) > 0 {
-		post.Copy = notes[0].URL
-	}
-	return post
+	return !m.Recovered
 }
 
 // originalOf returns the lost post that a message is a recovered quote of, or nil: the one sent at the
 // time that the quote gives, or else the one that the quoting message replies to.
-func originalOf(thread *corpus.Thread, quote *corpus.Message, lost []*Post) (found *Post) {
+func originalOf(thread *Thread, quote *Message, lost []*Post) (found *Post) {
 	if !quote.Recovered || len(lost) == 0 {
 		return nil
 	}
@@ -86,7 +79,7 @@ func originalOf(thread *corpus.Thread, quote *corpus.Message, lost []*Post) (fou
 const widestZone = 14 * time.Hour
 
 // isSentAt reports whether a message was sent at a quoted time, to the minute, in some zone.
-func isSentAt(m *corpus.Message, quoted time.Time) bool {
+func isSentAt(m *Message, quoted time.Time) bool {
 	const zoneStep, slack = 30 * time.Minute, 90 * time.Second
 	apart, onlyDay := m.Date.Sub(quoted).Abs(), quoted.Equal(quoted.Truncate(24*time.Hour))
 	return !onlyDay && apart <= widestZone && (apart-apart.Round(zoneStep)).Abs() < slack
