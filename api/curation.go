@@ -78,7 +78,8 @@ type Revised struct {
 }
 
 func revise(ctx context.Context, c *caller, in *about[Revised]) (Published, error) {
-	return Published{ID: in.ID}, c.App.Revise(ctx, c.Actor, in.ID, in.Body.Revision, knownIssue(in.Body.KnownIssue))
+	_, err := c.App.Revise(ctx, c.Actor, in.ID, in.Body.Revision, knownIssue(in.Body.KnownIssue))
+	return Published{ID: in.ID}, err
 }
 
 func knownIssue(issue wire.KnownIssue) app.KnownIssue {

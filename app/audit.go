@@ -73,8 +73,11 @@ func (a *App) Undo(ctx context.Context, actor auth.Actor, id string) (decision c
 		decision.UndoneBy = actor.Name
 		return decide(tx, decision)
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return corpus.Decision{}, err
+	case decision.Action == corpus.Restate:
+		return decision, a.restoreProblem(context.WithoutCancel(ctx), decision.Key)
 	}
 	return decision, a.makeKeysSearchable(ctx, decision.Key)
 }

@@ -56,19 +56,26 @@ func (a *App) Curate(ctx context.Context, actor auth.Actor, edit Edit) (corpus.D
 	if err := a.fillDecision(ctx, actor, thread, edit, &decision); err != nil {
 		return corpus.Decision{}, err
 	}
-	err = a.store.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.CheckRevision(thread, max(edit.Revision, 0)); err != nil {
-			return err
-		}
-		if err := decide(tx, decision); err != nil || edit.Action == corpus.Retitle {
-			return err
-		}
-		return tx.ClearDemand(thread.ID)
-	})
-	if err != nil {
+	if err := a.record(ctx, thread, edit.Revision, decision); err != nil {
 		return corpus.Decision{}, err
 	}
 	return decision, a.makeKeysSearchable(ctx, decision.Key)
+}
+
+// record stores decisions on a thread that is still at a revision, and takes it off the review queue.
+func (a *App) record(ctx context.Context, thread *corpus.Thread, revision int, decisions ...corpus.Decision) error {
+	return a.store.Write(ctx, func(tx *store.Tx) error {
+		err := tx.CheckRevision(thread, max(revision, 0))
+		for _, decision := range decisions {
+			if err == nil {
+				err = decide(tx, decision)
+			}
+			if err == nil && decision.Action != corpus.Retitle {
+				err = tx.ClearDemand(thread.ID)
+			}
+		}
+		return err
+	})
 }
 
 // decide stores a decision or its undoing. If that may take a thread apart, each part stays hidden.

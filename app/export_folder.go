@@ -89,6 +89,8 @@ func bearsOn(thread *corpus.Thread, decision corpus.Decision) bool {
 	switch decision.Action {
 	case corpus.Retitle:
 		return decision.Text == thread.Title
+	case corpus.Restate:
+		return false
 	case corpus.WriteFix:
 		return decision.Text == thread.Resolution.Excerpt
 	}

@@ -10,14 +10,12 @@ import (
 	"errlore/app/auth"
 	"errlore/corpus"
 	"errlore/ingest/post"
+	"errlore/search/guide"
 	"errlore/text/clue"
 	"errlore/text/report"
 	"errlore/text/shorten"
 	"errlore/text/version"
 )
-
-// KnownIssues is the source of the threads that admins write themselves.
-const KnownIssues = corpus.KnownIssues
 
 // KnownIssue is a problem and its fix in the site's own words, with no thread behind it.
 type KnownIssue struct {
@@ -39,7 +37,7 @@ func (a *App) Publish(ctx context.Context, actor auth.Actor, issue KnownIssue) (
 		return "", err
 	}
 	decision := newDecision(actor, corpus.WriteFix, "")
-	decision.Key = corpus.ForAudience(issue.Staff, corpus.NewKey(KnownIssues, decision.ID))
+	decision.Key = corpus.ForAudience(issue.Staff, corpus.NewKey(corpus.KnownIssues, decision.ID))
 	decision.Text, decision.Versions = issue.Fix, issue.Versions
 	message := corpus.Message{ID: decision.ID, Key: decision.Key, Kind: corpus.Forum, Topic: decision.ID, Subject: issue.Title, Text: issue.Problem, Date: decision.At}
 	return corpus.ThreadID(decision.Key), a.storeIssue(ctx, message, decision)
@@ -54,7 +52,7 @@ func (issue KnownIssue) checked() (KnownIssue, error) {
 }
 
 func (a *App) storeIssue(ctx context.Context, message corpus.Message, decisions ...corpus.Decision) error {
-	batch := post.Batch{Posts: []post.Post{{Message: message, Source: KnownIssues}}, Decisions: decisions}
+	batch := post.Batch{Posts: []post.Post{{Message: message, Source: corpus.KnownIssues}}, Decisions: decisions}
 	_, err := a.Import(ctx, ImportOptions{Staff: corpus.IsStaff(message.Key), Trusted: true}, func(sink post.Sink) error {
 		return sink.Add(message.Subject, len(message.Text), func() (post.Batch, error) { return batch, nil })
 	})
@@ -84,25 +82,68 @@ func (a *App) issueThread(ctx context.Context, actor auth.Actor, threadID string
 	return thread, err
 }
 
-// Revise changes a known issue, but not who may see it. The new fix and title are decisions, which can be undone.
-func (a *App) Revise(ctx context.Context, actor auth.Actor, threadID string, revision int, issue KnownIssue) error {
+// Revise changes a known issue, but not who may see it. Each part that changes is a decision, which can be undone.
+func (a *App) Revise(ctx context.Context, actor auth.Actor, threadID string, revision int, issue KnownIssue) (changed bool, err error) {
 	thread, err := a.issueThread(ctx, actor, threadID)
+	if err != nil {
+		return false, err
+	}
+	if issue, err = issue.checked(); err != nil {
+		return false, err
+	}
+	decisions := issue.changesTo(thread, actor)
+	if err := a.record(ctx, thread, revision, decisions...); err != nil || len(decisions) == 0 {
+		return false, err
+	}
+	return true, a.storeProblem(ctx, thread.Root(), issue.Problem)
+}
+
+func (issue KnownIssue) changesTo(thread *corpus.Thread, actor auth.Actor) (decisions []corpus.Decision) {
+	add := func(action corpus.Action, text string, versions ...version.Version) {
+		decision := newDecision(actor, action, thread.Root().Key)
+		decision.Text, decision.Versions = text, versions
+		decisions = append(decisions, decision)
+	}
+	if issue.Title != thread.Title {
+		add(corpus.Retitle, issue.Title)
+	}
+	if former := thread.Root().Text; issue.Problem != strings.TrimSpace(former) {
+		add(corpus.Restate, former)
+	}
+	fix, leads := thread.Resolution, thread.Status() == corpus.Curated && thread.DuplicateOf == ""
+	if !leads || issue.Fix != fix.Excerpt || !slices.Equal(issue.Versions, fix.Versions) {
+		add(corpus.WriteFix, issue.Fix, issue.Versions...)
+	}
+	return decisions
+}
+
+// storeProblem follows a decision that is already stored, so it goes on even if nobody waits for it.
+func (a *App) storeProblem(ctx context.Context, old *corpus.Message, problem string) error {
+	message := corpus.Message{ID: old.ID, Key: old.Key, Kind: old.Kind, Topic: old.Topic, Subject: old.Subject, Text: problem, Date: old.Date}
+	return a.storeIssue(context.WithoutCancel(ctx), message)
+}
+
+// restoreProblem comes after a Restate is undone. It goes back to the text of the latest edit that still stands.
+func (a *App) restoreProblem(ctx context.Context, key string) error {
+	thread, err := a.store.ThreadOf(ctx, corpus.Everything, key)
 	if err != nil {
 		return err
 	}
-	if issue, err = issue.checked(); err != nil {
+	at := slices.IndexFunc(thread.Messages, func(m corpus.Message) bool { return m.Key == key })
+	decisions, err := a.store.ThreadDecisions(ctx, thread)
+	if err != nil || at < 0 {
 		return err
 	}
-	if _, err := a.Curate(ctx, actor, Edit{Thread: thread.ID, Revision: revision, Action: corpus.WriteFix, Text: issue.Fix, Versions: issue.Versions}); err != nil {
-		return err
+	problem := thread.Messages[at].Text
+	for _, decision := range slices.Backward(decisions) {
+		if decision.Action != corpus.Restate || decision.Key != key {
+			continue
+		} else if decision.UndoneBy == "" {
+			break
+		}
+		problem = decision.Text
 	}
-	old := thread.Root()
-	var decisions []corpus.Decision
-	if issue.Title != thread.Title {
-		decisions = append(decisions, newDecision(actor, corpus.Retitle, old.Key))
-		decisions[0].Text = issue.Title
-	}
-	return a.storeIssue(ctx, corpus.Message{ID: old.ID, Key: old.Key, Kind: old.Kind, Topic: old.Topic, Subject: old.Subject, Text: issue.Problem, Date: old.Date}, decisions...)
+	return a.storeProblem(ctx, &thread.Messages[at], problem)
 }
 
 // DraftForMiss starts a known issue that answers a listed miss.
@@ -144,4 +185,13 @@ func withoutAuthors(words string, thread *corpus.Thread) string {
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace(words)
+}
+
+// DraftFromGuide starts a known issue from an entry of the guide, for an admin to fit to the site.
+func DraftFromGuide(name string) (KnownIssue, error) {
+	entry := guide.Named(name)
+	if entry == nil {
+		return KnownIssue{}, corpus.ErrNotFound
+	}
+	return KnownIssue{Title: entry.Title, Problem: entry.Samples[0], Fix: entry.RemedyFor("")}, nil
 }

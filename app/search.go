@@ -11,7 +11,6 @@ import (
 	"errlore/corpus"
 	"errlore/index"
 	"errlore/search"
-	"errlore/search/guide"
 	"errlore/text"
 	"errlore/text/clue"
 	"errlore/text/report"
@@ -70,15 +69,6 @@ func checkPage(query search.Query) error {
 		return corpus.Invalid("the limit is from 1 to %d, and the offset is not negative", MaxResults)
 	}
 	return nil
-}
-
-// DraftFromGuide starts a known issue from an entry of the guide, for an admin to fit to the site.
-func DraftFromGuide(name string) (KnownIssue, error) {
-	entry := guide.Named(name)
-	if entry == nil {
-		return KnownIssue{}, corpus.ErrNotFound
-	}
-	return KnownIssue{Title: entry.Title, Problem: entry.Samples[0], Fix: entry.RemedyFor("")}, nil
 }
 
 // searching runs a search on the index, or returns ErrIndexBusy.

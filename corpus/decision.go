@@ -21,6 +21,7 @@ const (
 	Merge     Action = "merge"     // the thread and Target's are one
 	Split     Action = "split"     // the message at Key and the replies to it are a thread of their own
 	Retitle   Action = "retitle"   // Text is the title
+	Restate   Action = "restate"   // a known issue's problem was rewritten; Text is what it was before
 	Hide      Action = "hide"
 	Unhide    Action = "unhide"
 	Erase     Action = "erase" // only logged, with a count in Text: an erasure has no undo

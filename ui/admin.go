@@ -66,7 +66,7 @@ var deeds = map[corpus.Action]string{
 	corpus.MarkFix: "Marked a message as the fix", corpus.WriteFix: "Wrote a resolution", corpus.Reopen: "Reopened the thread",
 	corpus.Obsolete: "Marked the fix obsolete", corpus.Duplicate: "Marked as a duplicate", corpus.Merge: "Merged two threads",
 	corpus.Split: "Split the thread", corpus.Retitle: "Changed the title", corpus.Hide: "Hid the thread",
-	corpus.Unhide: "Showed the thread again", corpus.Erase: "Erased",
+	corpus.Unhide: "Showed the thread again", corpus.Restate: "Rewrote the problem, which was", corpus.Erase: "Erased",
 }
 
 // Deed says what was decided.
@@ -91,9 +91,9 @@ func (v *visit) auditLog() error {
 
 func (v *visit) undo() error {
 	if _, err := v.app.Undo(v.ctx, v.actor, v.c.Param("id")); err != nil {
-		return v.again(err, (*visit).auditLog)
+		return err
 	}
-	return v.done(localPath(v.field("back"), "/admin/audit"), "undone")
+	return v.report(localPath(v.field("back"), "/admin/audit"), "The decision is undone.")
 }
 
 func (v *visit) hidden() error {

@@ -50,30 +50,27 @@ func draftOf(current *fix) string {
 }
 
 func (v *visit) curate() error {
-	if v.previewing() {
-		return v.curateForm()
-	}
 	if err := v.decide(); err != nil {
-		return v.again(err, (*visit).curateForm)
-	}
-	// A merge may have retired the id.
-	thread, err := v.app.Conversation(v.ctx, v.actor, v.c.Param("id"))
-	if err != nil {
 		return err
 	}
-	return v.report(threadPath(thread.ID), outcomeOf(thread, corpus.Action(v.field("action"))))
+	return v.reportDecision()
 }
 
-// outcomeOf says what a decision has done.
-func outcomeOf(thread *corpus.Thread, action corpus.Action) string {
+const decided = "Saved. It shows in search now, and can be undone in the audit log."
+
+// reportDecision leads to the thread, whose id a merge may have retired, and says what a decision has done.
+func (v *visit) reportDecision() error {
 	const undo = " It can be undone in the audit log."
+	thread, err := v.app.Conversation(v.ctx, v.actor, v.c.Param("id"))
 	switch {
+	case err != nil:
+		return err
 	case thread.Hidden:
-		return "Saved. The thread is hidden, so it shows in no search." + undo
-	case action == corpus.Merge && thread.Status() == corpus.Curated:
-		return "Saved. The threads are one, and keep the verified fix." + undo
+		return v.report(threadPath(thread.ID), "Saved. The thread is hidden, so it shows in no search."+undo)
+	case corpus.Action(v.field("action")) == corpus.Merge && thread.Status() == corpus.Curated:
+		return v.report(threadPath(thread.ID), "Saved. The threads are one, and keep the verified fix."+undo)
 	}
-	return notices["decided"]
+	return v.report(threadPath(thread.ID), decided)
 }
 
 // decide makes the decision that the posted form asks for.

@@ -150,16 +150,16 @@ func (v *visit) fixAt(pointer *search.Referral) (*fix, error) {
 	return found, err
 }
 
+// thanks answers each of the buttons under a fix.
+var thanks = map[string]string{"yes": "Thank you. That helps us tell which fixes work.", "no": "Thank you. We have marked it for review."}
+
 func (v *visit) feedback() error {
 	id, helped := v.c.Param("id"), v.field("helped")
-	if helped != "yes" && helped != "no" {
+	if thanks[helped] == "" {
 		return corpus.Invalid("say whether the fix helped: yes or no")
 	}
 	if err := v.app.Feedback(v.ctx, v.actor, id, helped == "yes"); err != nil {
 		return err
 	}
-	if helped == "yes" {
-		return v.done(threadPath(id), "helped")
-	}
-	return v.done(threadPath(id), "unhelped")
+	return v.report(threadPath(id), thanks[helped])
 }

@@ -7,7 +7,7 @@ package ui
 //   - After an ended login or any other failure, a page holds it, ready to be sent again (held.go).
 //   - Its notice is shown once, and only to the browser that sent it (notice.go).
 //
-// A form's template includes "token". Its handler ends with done, report or again.
+// A form's template includes "token". Its handler ends with report, or returns why it refuses.
 
 import (
 	"context"
@@ -45,7 +45,7 @@ type submission struct {
 }
 
 // submitted is for a form that needs a login.
-func submitted(act handler) handler {
+func submitted(act, page handler) handler {
 	return sameOrigin(func(v *visit) error {
 		if err := v.admit(); err != nil {
 			// The form's first sending may be what ended the login, as a change of password does.
@@ -54,7 +54,12 @@ func submitted(act handler) handler {
 			}
 			return v.hold(err)
 		}
-		return v.hold(v.once(act))
+		return v.hold(v.once(func(v *visit) error {
+			if v.previewing() {
+				return page(v)
+			}
+			return v.again(act(v), page)
+		}))
 	})
 }
 
@@ -130,15 +135,19 @@ func sign(key, text string) string {
 
 // again shows a form once more, with what was typed and why it was refused, if the user can mend that.
 func (v *visit) again(refused error, form handler) error {
-	switch statusOf(refused) {
-	case http.StatusUnprocessableEntity, http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusTooManyRequests:
-	default:
-		if !errors.Is(refused, auth.ErrWrongPassword) && !errors.Is(refused, errStale) {
-			return refused
-		}
+	if refused == nil || !mendable(refused) {
+		return refused
 	}
 	v.refused = refused
 	return form(v)
+}
+
+func mendable(refused error) bool {
+	switch statusOf(refused) {
+	case http.StatusUnprocessableEntity, http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusTooManyRequests:
+		return true
+	}
+	return errors.Is(refused, auth.ErrWrongPassword) || errors.Is(refused, errStale)
 }
 
 func (v *visit) showsSentForm() bool {

@@ -5,7 +5,6 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
-	"errlore/corpus"
 	"errlore/text/clue"
 )
 
@@ -55,34 +54,33 @@ func (v *visit) typedIssue() (issue app.KnownIssue, form fixForm, err error) {
 	return issue, form, err
 }
 
-func (v *visit) saveKnownIssue() error {
-	if v.previewing() {
-		return v.knownIssueForm()
-	}
-	id, err := v.storeTypedIssue()
+func (v *visit) publishKnownIssue() error {
+	issue, _, err := v.typedIssue()
 	if err != nil {
-		return v.again(err, (*visit).knownIssueForm)
+		return err
 	}
-	thread, err := v.app.Conversation(v.ctx, v.actor, id)
+	id, err := v.app.Publish(v.ctx, v.actor, issue)
 	switch {
 	case err != nil:
 		return err
-	case v.c.Param("id") != "":
-		return v.report(threadPath(id), outcomeOf(thread, corpus.WriteFix))
-	case thread.Staff:
+	case issue.Staff:
 		return v.report(threadPath(id), "The known issue is published, and shows in the searches of people who have logged in.")
 	}
-	return v.done(threadPath(id), "published")
+	return v.report(threadPath(id), "The known issue is published, and shows in search now.")
 }
 
-func (v *visit) storeTypedIssue() (id string, err error) {
+func (v *visit) reviseKnownIssue() error {
 	issue, _, err := v.typedIssue()
 	if err != nil {
-		return "", err
-	}
-	if id = v.c.Param("id"); id == "" {
-		return v.app.Publish(v.ctx, v.actor, issue)
+		return err
 	}
 	revision, _ := strconv.Atoi(v.field("revision")) // anything else is a conflict
-	return id, v.app.Revise(v.ctx, v.actor, id, revision, issue)
+	changed, err := v.app.Revise(v.ctx, v.actor, v.c.Param("id"), revision, issue)
+	switch {
+	case err != nil:
+		return err
+	case !changed:
+		return v.report(threadPath(v.c.Param("id")), "Nothing changed: that is what it said already.")
+	}
+	return v.reportDecision()
 }

@@ -160,10 +160,9 @@ func (v *visit) changePassword() error {
 		err = v.app.Auth.ChangePassword(v.ctx, v.actor, v.field("old"), password)
 	}
 	if errors.Is(err, auth.ErrWrongPassword) {
-		err = corpus.Invalid("that is not your current password")
-	}
-	if err != nil {
-		return v.again(err, (*visit).account)
+		return corpus.Invalid("that is not your current password")
+	} else if err != nil {
+		return err
 	}
 	return v.report("/login", "Your password is changed. Please log in with the new one.")
 }

@@ -15,32 +15,7 @@ const (
 	maxNotice = 1000
 )
 
-// notice names what a page says after a change.
-type notice string
-
-var notices = map[notice]string{
-	"decided":   "Saved. It shows in search now, and can be undone in the audit log.",
-	"dismissed": "Taken off the queue until people ask for it again.",
-	"undone":    "The decision is undone.",
-	"published": "The known issue is published, and shows in search now.",
-}
-
-// readerNotices travel by name in the address, since someone who only reads gets no cookie.
-var readerNotices = map[notice]string{
-	"helped":   "Thank you. That helps us tell which fixes work.",
-	"unhelped": "Thank you. We have marked this fix for review.",
-	"gone":     "The message that this link led to is no longer here.",
-}
-
-// done ends a change by leading to a page that says so.
-func (v *visit) done(path string, what notice) error {
-	if readerNotices[what] != "" {
-		path = withParameter(path, "done", string(what))
-	}
-	return v.report(path, notices[what])
-}
-
-// report is done with words made for the occasion. They are stored for a while, so they never quote a message or a paste.
+// report ends a change by leading to a page that says so. The words are stored for a while, so they never quote a message or a paste.
 func (v *visit) report(path, words string) error {
 	var hash string
 	if v.sent != nil {
@@ -52,8 +27,6 @@ func (v *visit) report(path, words string) error {
 // repeat answers a form that has been acted on already. After a double click, the browser shows only this answer.
 func (v *visit) repeat(earlier auth.Outcome) error {
 	switch {
-	case earlier.Notice == "":
-		return v.leadTo(earlier.Path, flash{})
 	case time.Since(earlier.At) > noticeLifetime:
 		return v.leadTo(earlier.Path, flash{words: "That form had been sent before, so nothing was done this time."})
 	}
@@ -64,9 +37,7 @@ func (v *visit) repeat(earlier auth.Outcome) error {
 type flash struct{ words, form string }
 
 func (v *visit) leadTo(path string, next flash) error {
-	if next.words != "" {
-		v.setCookie(noticeCookie, url.Values{"words": {clip(maxNotice, next.words)}, "form": {next.form}}.Encode(), noticeLifetime)
-	}
+	v.setCookie(noticeCookie, url.Values{"words": {clip(maxNotice, next.words)}, "form": {next.form}}.Encode(), noticeLifetime)
 	return v.redirect(http.StatusSeeOther, path)
 }
 
@@ -82,5 +53,5 @@ func (v *visit) takeNotice() string {
 		v.setCookie(noticeCookie, "", 0)
 		return words
 	}
-	return readerNotices[notice(v.c.Query("done"))]
+	return v.remark
 }

@@ -47,12 +47,12 @@ var userChanges = map[string]func(v *visit, name string) (said string, err error
 func (v *visit) changeUsers() error {
 	change, name := userChanges[v.field("action")], strings.TrimSpace(v.field("name"))
 	if change == nil {
-		return v.again(errNoAction, (*visit).users)
+		return errNoAction
 	}
 	said, err := change(v, name)
 	switch {
 	case err != nil:
-		return v.again(err, (*visit).users)
+		return err
 	case name == v.actor.Name && v.field("role") != string(auth.Admin):
 		// Admins who step down, or end their own login, cannot see the list any more.
 		return v.report("/account", said)

@@ -76,7 +76,7 @@ func (v *visit) write(status int, name string, about head, data any) (err error)
 		Notice: v.takeNotice(), Form: v.c.Request.PostForm,
 	}
 	if v.c.Request.Method != http.MethodPost && p.Route != "/search" && p.Route != "/setup" && !strings.HasPrefix(p.Route, "/login") {
-		p.Back = withParameter(v.here(), "done", "")
+		p.Back = v.here()
 	}
 	if v.refused != nil {
 		for line := range strings.Lines(v.refused.Error()) {

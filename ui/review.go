@@ -68,12 +68,12 @@ func (v *visit) review() error {
 		if err := v.app.Dismiss(v.ctx, v.actor, v.c.Param("id")); err != nil {
 			return err
 		}
-		return v.done(back, "dismissed")
+		return v.report(back, "Taken off the queue until people ask for it again.")
 	}
 	if err := v.decide(); err != nil {
-		return v.again(err, (*visit).reviewQueue)
+		return err
 	}
-	return v.done(back, "decided")
+	return v.report(back, decided)
 }
 
 type missesPage struct {

@@ -16,7 +16,7 @@ import (
 	"errlore/app/auth"
 )
 
-// The cookies. Someone who only reads gets none.
+// The cookies. Someone who only reads and searches gets none.
 const (
 	loginCookie  = "errlore_login"
 	formCookie   = "errlore_form"

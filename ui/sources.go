@@ -92,12 +92,9 @@ func (v *visit) changeSources() error {
 		err = change(v)
 	}
 	if errors.Is(err, corpus.ErrNotFound) {
-		err = corpus.Invalid("there is no source called %q any more", v.field("source"))
+		return corpus.Invalid("there is no source called %q any more", v.field("source"))
 	}
-	if err != nil {
-		return v.again(err, (*visit).syncedSources)
-	}
-	return nil
+	return err
 }
 
 func (v *visit) typedSource() (synced.Settings, error) {

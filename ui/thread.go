@@ -118,7 +118,7 @@ func (v *visit) thread() error {
 			if err := v.followMessage(corpus.ErrNotFound); !errors.Is(err, corpus.ErrNotFound) {
 				return err
 			}
-			return v.done(threadPath(thread.ID), "gone")
+			v.remark = "The message that this link led to is no longer here."
 		}
 	}
 	number := min(pageNumber(v.query("page")), pagesFor(len(posts), messagesPerPage))

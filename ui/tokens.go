@@ -43,7 +43,7 @@ func (v *visit) changeTokens() error {
 		said, change = "The token is revoked.", v.revokeToken
 	}
 	if err := change(); err != nil {
-		return v.again(err, (*visit).tokens)
+		return err
 	}
 	return v.report(tokensPath, said)
 }

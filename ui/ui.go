@@ -46,7 +46,12 @@ func Mount(router *gin.Engine, a *app.App, options Options) error {
 	get := func(path string, h handler) {
 		router.Match([]string{http.MethodGet, http.MethodHead}, path, s.serve(h))
 	}
-	post := func(path string, h handler) { router.POST(path, s.serve(submitted(h))) }
+	// post takes a form that needs a login. page is the one that has the form, to show again after a refusal.
+	post := func(path string, act, page handler) { router.POST(path, s.serve(submitted(act, page))) }
+	form := func(path string, page, act handler) {
+		get(path, page)
+		post(path, act, page)
+	}
 
 	get("/", (*visit).home)
 	get("/search", (*visit).searchByLink)
@@ -73,30 +78,22 @@ func Mount(router *gin.Engine, a *app.App, options Options) error {
 	router.POST("/logout", s.serve(sameOrigin((*visit).logout)))
 	get("/setup", (*visit).setupForm)
 	router.POST("/setup", s.serve(sameOrigin((*visit).setup)))
-	get("/account", (*visit).account)
-	post("/account", (*visit).changePassword)
+	form("/account", (*visit).account, (*visit).changePassword)
 
-	get("/threads/:id/curate", (*visit).curateForm)
-	post("/threads/:id/curate", (*visit).curate)
+	form("/threads/:id/curate", (*visit).curateForm, (*visit).curate)
 	get("/admin", (*visit).dashboard)
 	get("/admin/review", (*visit).reviewQueue)
-	post("/admin/review/:id", (*visit).review)
-	get("/admin/known-issue", (*visit).knownIssueForm)
-	post("/admin/known-issue", (*visit).saveKnownIssue)
-	get("/admin/known-issue/:id", (*visit).knownIssueForm)
-	post("/admin/known-issue/:id", (*visit).saveKnownIssue)
+	post("/admin/review/:id", (*visit).review, (*visit).reviewQueue)
+	form("/admin/known-issue", (*visit).knownIssueForm, (*visit).publishKnownIssue)
+	form("/admin/known-issue/:id", (*visit).knownIssueForm, (*visit).reviseKnownIssue)
 	get("/admin/audit", (*visit).auditLog)
-	post("/admin/audit/:id/undo", (*visit).undo)
+	post("/admin/audit/:id/undo", (*visit).undo, (*visit).auditLog)
 	get("/admin/hidden", (*visit).hidden)
-	get("/admin/sources", (*visit).syncedSources)
-	post("/admin/sources", (*visit).changeSources)
+	form("/admin/sources", (*visit).syncedSources, (*visit).changeSources)
 	get("/admin/misses", (*visit).misses)
-	get("/admin/erase", (*visit).eraseForm)
-	post("/admin/erase", (*visit).erase)
-	get("/admin/users", (*visit).users)
-	post("/admin/users", (*visit).changeUsers)
-	get("/admin/tokens", (*visit).tokens)
-	post("/admin/tokens", (*visit).changeTokens)
+	form("/admin/erase", (*visit).eraseForm, (*visit).erase)
+	form("/admin/users", (*visit).users, (*visit).changeUsers)
+	form("/admin/tokens", (*visit).tokens, (*visit).changeTokens)
 
 	router.NoRoute(s.serve((*visit).notFound))
 	return nil

@@ -34,6 +34,8 @@ type visit struct {
 	secret string
 	// refused is why a form that is being shown again was not taken.
 	refused error
+	// remark is a notice about the address that was asked for.
+	remark string
 	// sent is the form that is being acted on, if there is one.
 	sent *submission
 }

@@ -64,10 +64,10 @@ function copyButton(block) {
 function feedback(form) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const helped = event.submitter.value;
-    const reply = await fetch(form.action, { method: "POST", body: new URLSearchParams({ helped, once: form.elements.once.value }), redirect: "manual" }).catch(() => null);
-    const thanks = helped === "yes" ? "Thank you." : "Thank you. We have marked it for review.";
-    form.textContent = reply?.type === "opaqueredirect" ? thanks : "That could not be recorded just now.";
+    const body = new URLSearchParams({ helped: event.submitter.value, once: form.elements.once.value });
+    const page = await fetch(form.action, { method: "POST", body }).then((reply) => reply.text(), () => "");
+    const notice = new DOMParser().parseFromString(page, "text/html").querySelector(".notice");
+    form.textContent = notice?.textContent ?? "That could not be recorded just now.";
     announce(form.textContent);
   });
 }
