@@ -92,13 +92,20 @@ func (a *App) admit(actor auth.Actor, paste string) (string, error) {
 	if err := a.MayRead(actor); err != nil {
 		return "", err
 	}
-	// The operator could read the data folder at any speed, and triage searches for each of many logs.
-	if actor != auth.Operator {
-		if err := a.searches.Take(actor.Client); err != nil {
-			return "", err
-		}
+	if err := a.CountSearch(&actor); err != nil {
+		return "", err
 	}
 	return CheckPaste(paste)
+}
+
+// CountSearch counts a search against the actor's limit, once. A caller with costly work to do before the search calls it first.
+func (a *App) CountSearch(actor *auth.Actor) (err error) {
+	// The operator could read the data folder at any speed, and triage searches for each of many logs.
+	if *actor != auth.Operator && !actor.Counted {
+		err = a.searches.Take(actor.Client)
+		actor.Counted = err == nil
+	}
+	return err
 }
 
 // CheckPaste returns a paste as clean text, or refuses one that is empty or too large.

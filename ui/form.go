@@ -33,7 +33,7 @@ const (
 )
 
 // bookkeeping are the hidden fields that differ each time one form is shown.
-var bookkeeping = []string{tokenField, onceField, "revision", "back"}
+var bookkeeping = []string{tokenField, onceField, "revision", "back", "fresh", reducedField}
 
 // submission is a form that is being acted on.
 type submission struct {
@@ -68,14 +68,11 @@ func submittedByAnyone(act handler) handler {
 	return sameOrigin(asReader(func(v *visit) error { return v.once(act) }))
 }
 
-// asReader holds a form, such as a search, until its sender has logged in to a private site.
+// asReader holds a form that has been read, such as a search, until its sender has logged in to a private site.
 func asReader(next handler) handler {
 	return func(v *visit) error {
 		if v.app.MayRead(v.actor) == nil {
 			return next(v)
-		}
-		if v.readForm(maxPasteForm) != nil {
-			return auth.ErrLoginNeeded
 		}
 		if err := v.admit(); err != nil {
 			return v.hold(err)

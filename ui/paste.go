@@ -1,10 +1,10 @@
 package ui
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"mime/multipart"
-	"net/http"
 	"net/url"
 	"strings"
 
@@ -15,6 +15,9 @@ import (
 )
 
 const resultsPerPage = 10
+
+// reducedField is added to a search whose log was reduced, and stays with it while it is held for a login.
+const reducedField = "reduced"
 
 // searchForm is a search as it was sent, and as the page sends it again to filter or to turn a page.
 type searchForm struct {
@@ -27,13 +30,14 @@ type searchForm struct {
 }
 
 func readSearchForm(paste string, values url.Values) searchForm {
+	reduced := values.Has(reducedField)
 	// The search button starts afresh; the filters belong to the paste that was there before.
 	if values.Has("fresh") {
 		values = nil
 	}
 	get := func(name string) string { return strings.TrimSpace(text.Clean(values.Get(name))) }
 	return searchForm{
-		Paste: text.Clean(paste), Exact: values.Has("exact"), Page: pageNumber(get("page")),
+		Paste: text.Clean(paste), Exact: values.Has("exact"), Page: pageNumber(get("page")), Reduced: reduced,
 		Text: filter.Text{
 			Sources: values["source"], Statuses: values["status"], After: get("after"), Before: get("before"),
 			Product: get("product"), Version: get("version"),
@@ -52,48 +56,57 @@ func (f searchForm) query() (search.Query, error) {
 	return search.Query{Text: f.Paste, Exact: f.Exact, Filter: filter, Choices: true, Offset: (f.Page - 1) * resultsPerPage, Limit: resultsPerPage}, err
 }
 
-// postedPaste returns the text of the uploaded file if there is one, else of the box.
-func (v *visit) postedPaste() (app.Upload, error) {
-	request := v.c.Request
-	// A form that came with a login has been read already.
-	if request.PostForm == nil && v.c.ContentType() == "multipart/form-data" {
-		request.PostForm = url.Values{}
-		parts, err := request.MultipartReader()
-		if err != nil {
-			return app.Upload{}, errUnreadable
-		}
-		return readParts(parts, request.PostForm)
+// readSearch reads a posted search into the request's form. Its query is then the text of the uploaded file if
+// there is one, else of the box, and fits in a paste. So a page that holds the form holds the file too.
+func (v *visit) readSearch() (err error) {
+	request, overLimit := v.c.Request, v.app.CountSearch(&v.actor)
+	if parts, notMultipart := request.MultipartReader(); notMultipart == nil {
+		request.PostForm, err = readParts(parts, overLimit == nil)
+	} else if err = v.readForm(maxPasteForm); err == nil && overLimit == nil {
+		err = setQuery(request.PostForm, "the paste", strings.NewReader(request.PostForm.Get("query")))
 	}
-	if err := v.readForm(maxPasteForm); err != nil {
-		return app.Upload{}, err
-	}
-	return app.ReadUpload("the paste", strings.NewReader(request.PostForm.Get("query")))
+	return cmp.Or(overLimit, err)
 }
 
-// readParts reduces a long log as it arrives, so that it is never held whole. It puts the other fields into form.
-func readParts(parts *multipart.Reader, form url.Values) (paste app.Upload, err error) {
+// readParts reduces a long log as it arrives, so that it is never held whole. Unless that work is allowed,
+// it passes over a file, and takes the box as it is.
+func readParts(parts *multipart.Reader, allowed bool) (url.Values, error) {
 	const maxParts, maxField = 500, 1 << 10
-	hasFile := false
+	form, hasFile := url.Values{}, false
 	for range maxParts {
 		part, err := parts.NextPart()
 		switch {
 		case errors.Is(err, io.EOF):
-			return paste, nil
+			return form, nil
 		case err != nil:
-		case part.FileName() != "" && !hasFile:
-			paste, err = app.ReadUpload(part.FileName(), part)
-			hasFile = true
-		case part.FormName() == "query" && !hasFile:
-			paste, err = app.ReadUpload("the paste", part)
-		default:
-			value, _ := io.ReadAll(io.LimitReader(part, maxField)) // the next part reports a broken body
-			form.Add(part.FormName(), string(value))
+			return form, errUnreadable
+		case part.FormName() != "query" && part.FileName() == "":
+			form.Add(part.FormName(), readUpTo(part, maxField))
+		case allowed && !hasFile:
+			hasFile = part.FileName() != ""
+			err = setQuery(form, cmp.Or(part.FileName(), "the paste"), part)
+		case !allowed && part.FileName() == "":
+			form.Set("query", readUpTo(part, app.MaxPaste+1))
 		}
-		if app.Status(err) < http.StatusInternalServerError {
-			return paste, err
-		} else if err != nil {
-			break
+		if err != nil {
+			return form, err
 		}
 	}
-	return paste, errUnreadable
+	return form, errUnreadable
+}
+
+func readUpTo(part *multipart.Part, limit int64) string {
+	value, _ := io.ReadAll(io.LimitReader(part, limit)) // the next part reports a broken body
+	return string(value)
+}
+
+func setQuery(form url.Values, name string, log io.Reader) error {
+	upload, err := app.ReadUpload(name, log)
+	if err != nil {
+		return err
+	}
+	if form.Set("query", upload.Text); upload.Reduced {
+		form.Set(reducedField, "1")
+	}
+	return nil
 }

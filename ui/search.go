@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -25,15 +26,13 @@ type homePage struct {
 	Solved   []*corpus.Record
 }
 
-func (v *visit) home() error { return v.homeWith("") }
-
-func (v *visit) homeWith(paste string) error {
+func (v *visit) home() error {
 	sources, err := v.app.Sources(v.ctx, v.actor)
 	if err != nil {
 		return err
 	}
 	data := homePage{Total: app.Total(sources), Sources: len(sources)}
-	if len(paste) <= app.MaxPaste {
+	if paste := cmp.Or(v.field("query"), v.query("q")); v.refused != nil && len(paste) <= app.MaxPaste {
 		data.Paste = paste
 	}
 	if data.Solved, err = v.app.Threads(v.ctx, v.actor, app.Listing{Solved: true, Limit: onHomePage}); err != nil {
@@ -54,16 +53,13 @@ func (v *visit) searchByLink() error {
 }
 
 func (v *visit) searchByForm() error {
-	if err := v.app.MayRead(v.actor); err != nil {
-		return err
-	}
-	paste, err := v.postedPaste()
-	if err != nil {
+	switch err := v.readSearch(); {
+	case err != nil && v.app.MayRead(v.actor) != nil:
+		return v.hold(err)
+	case err != nil:
 		return v.again(err, (*visit).home)
 	}
-	form := readSearchForm(paste.Text, v.c.Request.PostForm)
-	form.Reduced = paste.Reduced
-	return v.search(form)
+	return asReader(func(v *visit) error { return v.search(readSearchForm(v.field("query"), v.c.Request.PostForm)) })(v)
 }
 
 func (v *visit) search(form searchForm) error {
@@ -73,7 +69,7 @@ func (v *visit) search(form searchForm) error {
 		reply, err = v.app.Search(v.ctx, v.actor, query)
 	}
 	if err != nil {
-		return v.again(err, func(v *visit) error { return v.homeWith(form.Paste) })
+		return v.again(err, (*visit).home)
 	}
 	data, err := v.resultsOf(form, reply)
 	if err != nil {

@@ -46,7 +46,7 @@ func (v *visit) identify() error {
 func (v *visit) become(secret string) error {
 	actor, err := v.app.Auth.Session(v.ctx, secret)
 	if err == nil {
-		actor.Client = v.actor.Client
+		actor.Client, actor.Counted = v.actor.Client, v.actor.Counted
 		v.actor, v.secret = actor, secret
 	}
 	return err

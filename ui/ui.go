@@ -56,7 +56,7 @@ func Mount(router *gin.Engine, a *app.App, options Options) error {
 	get("/", (*visit).home)
 	get("/search", (*visit).searchByLink)
 	// A search changes nothing, so another site's page may hold a form that posts one.
-	router.POST("/search", s.serve(asReader((*visit).searchByForm)))
+	router.POST("/search", s.serve((*visit).searchByForm))
 	get("/threads", (*visit).threads)
 	get("/threads/:id", (*visit).thread)
 	get("/threads/:id/text", (*visit).messageText)

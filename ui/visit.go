@@ -73,22 +73,17 @@ var errUnreadable = corpus.Invalid("the form could not be read; please send it a
 // readForm keeps the whole body in memory: a paste must never reach a temporary file.
 func (v *visit) readForm(limit int64) error {
 	request := v.c.Request
-	if request.ContentLength > limit {
-		return app.ErrPasteTooLarge
-	}
 	request.Body = http.MaxBytesReader(v.c.Writer, request.Body, limit)
 	err := request.ParseForm()
-	if err == nil {
+	if err == nil && v.c.ContentType() == "multipart/form-data" {
 		err = request.ParseMultipartForm(limit)
 	}
-	var tooLarge *http.MaxBytesError
-	switch {
-	case err == nil || errors.Is(err, http.ErrNotMultipart):
-		return nil
-	case errors.As(err, &tooLarge):
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return app.ErrPasteTooLarge
+	} else if err != nil {
+		return errUnreadable
 	}
-	return errUnreadable
+	return nil
 }
 
 // field returns a value of the posted form.

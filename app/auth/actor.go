@@ -81,6 +81,8 @@ type Actor struct {
 	Scopes Scope
 	// Client is the network address, or the chat user, that limits are counted against.
 	Client string
+	// Counted says that the search which they are making has been counted against their limit already.
+	Counted bool
 }
 
 // Operator is whoever runs errlore on the data folder itself, and so could read it all anyway.
