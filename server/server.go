@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -66,39 +65,7 @@ func New(a *app.App, options Options) (http.Handler, error) {
 		return nil, err
 	}
 	ungated.GET("/metrics", readers, observer.metrics())
-	if err := ui.Mount(router, a, options.UI); err != nil {
-		return nil, err
-	}
-	return withoutPrefix(options.UI.Prefix, router), nil
-}
-
-// withoutPrefix accepts requests from proxies that pass the path prefix on, and from those that strip it.
-func withoutPrefix(prefix string, router *gin.Engine) http.Handler {
-	if prefix == "" {
-		return router
-	}
-	routed := map[string]bool{}
-	for _, route := range router.Routes() {
-		routed[firstSegment(route.Path)] = true
-	}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		rest, found := strings.CutPrefix(r.URL.Path, prefix)
-		// Under the prefix /errors, /errors/ID has been stripped already.
-		stripped := routed[firstSegment(prefix)] && !routed[firstSegment(rest)]
-		wholeSegment := rest == "" || rest[0] == '/'
-		switch {
-		case r.URL.Path == prefix+ui.PageMark, found && rest == prefix+ui.PageMark:
-			r.URL.Path, r.URL.RawPath = prefix, ""
-		case found && wholeSegment && !stripped:
-			r.URL.Path, r.URL.RawPath = "/"+strings.TrimPrefix(rest, "/"), strings.TrimPrefix(r.URL.RawPath, prefix)
-		}
-		router.ServeHTTP(w, r)
-	})
-}
-
-func firstSegment(path string) string {
-	segment, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-	return segment
+	return ui.Mount(router, a, options.UI)
 }
 
 // Run serves until the context ends, and then lets the requests under way finish.

@@ -58,10 +58,10 @@ func (v *visit) feed() error {
 	if err != nil {
 		return err
 	}
-	self := v.base() + withParameter("/feed.atom", "source", source)
+	self := v.address(withParameter("/feed.atom", "source", source))
 	feed := atomFeed{
 		ID: self, Title: v.Title + ": new fixes", Updated: time.Unix(0, 0).UTC(),
-		Links: []atomLink{{"self", self}, {"alternate", v.base() + "/"}},
+		Links: []atomLink{{"self", self}, {"alternate", v.address("/")}},
 	}
 	if source != "" {
 		feed.Title += " in " + source
@@ -76,7 +76,7 @@ func (v *visit) feed() error {
 }
 
 func (v *visit) entryOf(thread *corpus.Record) atomEntry {
-	fix, address := thread.Resolution, v.base()+threadPath(thread.ID)
+	fix, address := thread.Resolution, v.address(threadPath(thread.ID))
 	entry := atomEntry{
 		ID: address, Title: thread.Title, Author: cmp.Or(fix.Author, v.Title), Rights: fix.License, Links: []atomLink{{"alternate", address}},
 		Updated: cmp.Or(fix.Confirmation.Date, fix.Date, thread.Updated, time.Unix(0, 0)).UTC(),
@@ -121,9 +121,9 @@ func (v *visit) sitemapIndex() error {
 	if err != nil {
 		return err
 	}
-	all := sitemapIndex{Maps: []sitemapEntry{{Address: v.base() + "/sitemap.xml?part=errors"}}}
+	all := sitemapIndex{Maps: []sitemapEntry{{Address: v.address("/sitemap.xml?part=errors")}}}
 	for part := 1; (part-1)*sitemapLength < total.Threads && part < mostParts; part++ {
-		all.Maps = append(all.Maps, sitemapEntry{Address: v.base() + "/sitemap.xml?part=" + strconv.Itoa(part)})
+		all.Maps = append(all.Maps, sitemapEntry{Address: v.address("/sitemap.xml?part=" + strconv.Itoa(part))})
 	}
 	return v.writeXML("application/xml", all)
 }
@@ -133,9 +133,9 @@ func (v *visit) errorsSitemap() error {
 	if err != nil {
 		return err
 	}
-	found := sitemap{Pages: []sitemapEntry{{Address: v.base() + "/"}, {Address: v.base() + v.marked("/sources")}, {Address: v.base() + v.marked("/errors")}}}
+	found := sitemap{Pages: []sitemapEntry{{Address: v.address("/")}, {Address: v.address("/sources")}, {Address: v.address("/errors")}}}
 	for _, one := range common {
-		found.Pages = append(found.Pages, sitemapEntry{Address: v.base() + "/errors/" + one.ID})
+		found.Pages = append(found.Pages, sitemapEntry{Address: v.address("/errors/" + one.ID)})
 	}
 	return v.writeXML("application/xml", found)
 }
@@ -147,7 +147,7 @@ func (v *visit) threadsSitemap(part int) error {
 	}
 	var found sitemap
 	for _, thread := range threads {
-		entry := sitemapEntry{Address: v.base() + threadPath(thread.ID)}
+		entry := sitemapEntry{Address: v.address(threadPath(thread.ID))}
 		if thread.Updated.Unix() > 0 {
 			entry.Modified = thread.Updated.UTC().Format(time.DateOnly)
 		}
@@ -172,8 +172,8 @@ type openSearch struct {
 func (o *Options) ShortTitle() string { return shorten.Runes(o.Title, 16) }
 
 func (v *visit) openSearch() error {
-	description := openSearch{Name: v.ShortTitle(), Description: "Search " + v.Title + " for an error", Encoding: "UTF-8", Image: v.base() + v.assets.link("icon.svg")}
-	description.Search.Type, description.Search.Template = "text/html", v.base()+"/search?q={searchTerms}"
+	description := openSearch{Name: v.ShortTitle(), Description: "Search " + v.Title + " for an error", Encoding: "UTF-8", Image: v.address(v.assets.link("icon.svg"))}
+	description.Search.Type, description.Search.Template = "text/html", v.address("/search?q={searchTerms}")
 	return v.writeXML("application/opensearchdescription+xml", description)
 }
 
@@ -183,9 +183,9 @@ func (v *visit) robots() error {
 		rules += "Disallow: " + v.Prefix + "/\n"
 	} else {
 		for _, path := range []string{"/search", "/login", "/admin", "/api/"} {
-			rules += "Disallow: " + v.Prefix + path + "\n"
+			rules += "Disallow: " + v.router.Link(path) + "\n"
 		}
-		rules += "Sitemap: " + v.base() + "/sitemap.xml\n"
+		rules += "Sitemap: " + v.address("/sitemap.xml") + "\n"
 	}
 	v.c.String(http.StatusOK, "%s", rules)
 	return nil

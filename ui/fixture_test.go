@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -85,11 +84,8 @@ func newTestSite(t *testing.T, config app.Config, options Options) *testSite {
 	config.Data = t.TempDir()
 	s := &testSite{t: t, app: got(app.Open(t.Context(), config))(t), router: gin.New()}
 	t.Cleanup(func() { check(t, s.app.Close()) })
-	check(t, Mount(s.router, s.app, options))
-	server := httptest.NewServer(http.StripPrefix(options.Prefix, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r.URL.Path = cmp.Or(r.URL.Path, "/")
-		s.router.ServeHTTP(w, r)
-	})))
+	// The site stands behind a proxy that strips the prefix.
+	server := httptest.NewServer(http.StripPrefix(options.Prefix, got(Mount(s.router, s.app, options))(t)))
 	t.Cleanup(server.Close)
 	s.host, s.url = server.URL, server.URL+options.Prefix
 	s.push(app.ImportOptions{Source: "users"}, mailbox)

@@ -27,8 +27,7 @@ func (s *testSite) endLogins(name string) {
 func (s *testSite) twin() *testSite {
 	twin := &testSite{t: s.t, app: got(app.Open(s.t.Context(), s.app.Config()))(s.t), router: gin.New()}
 	s.t.Cleanup(func() { check(s.t, twin.app.Close()) })
-	check(s.t, Mount(twin.router, twin.app, Options{}))
-	server := httptest.NewServer(twin.router)
+	server := httptest.NewServer(got(Mount(twin.router, twin.app, Options{}))(s.t))
 	s.t.Cleanup(server.Close)
 	twin.host, twin.url = server.URL, server.URL
 	return twin

@@ -74,7 +74,7 @@ func (v *visit) logout() error {
 }
 
 func (v *visit) attempt(secret string) auth.Attempt {
-	return auth.Attempt{Secret: secret, Callback: v.base() + callbackPath, Client: v.actor.Client}
+	return auth.Attempt{Secret: secret, Callback: v.address(callbackPath), Client: v.actor.Client}
 }
 
 func (v *visit) beginSignOn() error {

@@ -43,12 +43,11 @@ func personNamed(name string) qaPerson {
 }
 
 // markUp returns nil for a thread with no answer to show: most of those are not questions.
-func markUp(thread *corpus.Thread, base string) *qaPage {
+func markUp(thread *corpus.Thread, address string) *qaPage {
 	status, fix, opener := thread.Status(), thread.Resolution, &thread.Messages[0]
 	if status == corpus.Open || thread.Doc {
 		return nil
 	}
-	address := base + threadPath(thread.ID)
 	question := qaQuestion{
 		qaPost: qaPost{"Question", thread.Opening.Text, address, opener.Date.UTC(), personNamed(opener.Author), licenseURL(opener.License)},
 		Name:   thread.Title, Answers: max(1, thread.PostCount()-1),

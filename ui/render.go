@@ -46,8 +46,8 @@ type head struct {
 type page struct {
 	head
 	Site *Options
-	// Base is the site's absolute address, and Route the pattern that this request matched.
-	Base, Route string
+	// Canonical is the absolute address of Path, and Route the pattern that this request matched.
+	Canonical, Route string
 	// Back is the path that a login or an undo returns to.
 	Back string
 	User string
@@ -69,14 +69,16 @@ func (v *visit) render(name string, about head, data any) error {
 }
 
 func (v *visit) write(status int, name string, about head, data any) (err error) {
-	about.Path = v.marked(about.Path)
 	p := page{
-		head: about, Site: &v.Options, Base: v.base(), Route: v.c.FullPath(), User: v.actor.Name, Token: v.token(), Data: data,
+		head: about, Site: &v.Options, Route: v.c.FullPath(), User: v.actor.Name, Token: v.token(), Data: data,
 		Reads: v.app.MayRead(v.actor) == nil, Curates: v.actor.Can(auth.Curate), Manages: v.actor.Can(auth.Manage),
 		Notice: v.takeNotice(), Form: v.c.Request.PostForm,
 	}
 	if v.c.Request.Method != http.MethodPost && p.Route != "/search" && p.Route != "/setup" && !strings.HasPrefix(p.Route, "/login") {
 		p.Back = v.here()
+	}
+	if about.Path != "" {
+		p.Canonical = v.address(about.Path)
 	}
 	if v.refused != nil {
 		for line := range strings.Lines(v.refused.Error()) {
@@ -89,7 +91,7 @@ func (v *visit) write(status int, name string, about head, data any) (err error)
 	}
 	content := out.Bytes()
 	if v.showsSentForm() {
-		if content, err = refill.Page(content, v.link(v.c.Request.URL.Path), without(p.Form, bookkeeping...)); err != nil {
+		if content, err = refill.Page(content, v.router.Link(v.c.Request.URL.Path), without(p.Form, bookkeeping...)); err != nil {
 			return err
 		}
 	}

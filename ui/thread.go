@@ -154,7 +154,7 @@ func (v *visit) showThread(thread app.Thread, posts []corpus.Post, number int) (
 	about := head{Title: thread.Title, Description: thread.Opening.Text}
 	if !thread.Staff && !thread.Hidden {
 		if about.Path = pagePath(threadPath(thread.ID), number); number == 1 {
-			data.Markup = markUp(thread.Thread, v.base())
+			data.Markup = markUp(thread.Thread, v.address(threadPath(thread.ID)))
 		}
 	}
 	return v.render("thread", about, data)

@@ -11,6 +11,7 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/ui/prefix"
 )
 
 // Options says how the site presents itself.
@@ -19,7 +20,7 @@ type Options struct {
 	Title string
 	// URL is the site's public address, or nil when that is whatever each request says.
 	URL *url.URL
-	// Prefix is the path that links start with, such as "/errors", or "". Requests arrive without it.
+	// Prefix is the path that links start with, such as "/errors", or "".
 	Prefix string
 	// Demo labels the site as a sample, and offers its example pastes.
 	Demo bool
@@ -29,7 +30,8 @@ type Options struct {
 // website is what all requests share.
 type website struct {
 	Options
-	app *app.App
+	app    *app.App
+	router *prefix.Router
 	// signOn is nil when single sign-on is off.
 	signOn  *auth.SignOn
 	origins *http.CrossOriginProtection
@@ -37,12 +39,13 @@ type website struct {
 	pages   templates
 }
 
-// Mount adds the pages to a router, and the page for an unknown path.
-func Mount(router *gin.Engine, a *app.App, options Options) error {
+// Mount adds the pages to a router, and the page for an unknown path. It returns the router under the site's prefix.
+func Mount(router *gin.Engine, a *app.App, options Options) (http.Handler, error) {
 	s, err := newWebsite(a, options)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	s.router = prefix.New(s.Prefix, router)
 	get := func(path string, h handler) {
 		router.Match([]string{http.MethodGet, http.MethodHead}, path, s.serve(h))
 	}
@@ -96,7 +99,7 @@ func Mount(router *gin.Engine, a *app.App, options Options) error {
 	form("/admin/tokens", (*visit).tokens, (*visit).changeTokens)
 
 	router.NoRoute(s.serve((*visit).notFound))
-	return nil
+	return s.router, nil
 }
 
 func newWebsite(a *app.App, options Options) (s *website, err error) {

@@ -92,15 +92,16 @@ func (v *visit) field(name string) string { return text.Clean(v.c.Request.PostFo
 // query returns a parameter of the address.
 func (v *visit) query(name string) string { return text.Clean(v.c.Query(name)) }
 
-// base is the site's absolute address, with no final slash.
-func (v *visit) base() string {
-	if v.URL != nil {
-		return v.URL.Scheme + "://" + v.URL.Host + v.Prefix
-	}
+// address makes a path of this site absolute.
+func (v *visit) address(path string) string {
+	scheme, host := "http", v.c.Request.Host
 	if v.secure() {
-		return "https://" + v.c.Request.Host + v.Prefix
+		scheme = "https"
 	}
-	return "http://" + v.c.Request.Host + v.Prefix
+	if v.URL != nil {
+		host = v.URL.Host
+	}
+	return scheme + "://" + host + v.router.Link(path)
 }
 
 func (v *visit) secure() bool {
@@ -113,22 +114,8 @@ func (v *visit) secure() bool {
 // here is the path and query of this request, without the prefix.
 func (v *visit) here() string { return v.c.Request.URL.RequestURI() }
 
-// PageMark ends the address of a page whose path is the same as the prefix. Once a proxy has stripped the
-// prefix /errors from /errors/errors, nothing else would tell that from the site's own address.
-const PageMark = "/-"
-
-func (s *website) marked(path string) string {
-	if end := strings.IndexAny(path+"?", "?#"); path[:end] == s.Prefix && s.Prefix != "" {
-		return path[:end] + PageMark + path[end:]
-	}
-	return path
-}
-
-// link puts the prefix before a path.
-func (s *website) link(path string) string { return s.Prefix + s.marked(path) }
-
 func (v *visit) redirect(status int, path string) error {
-	v.c.Header("Location", v.link(path))
+	v.c.Header("Location", v.router.Link(path))
 	v.c.Status(status)
 	v.c.Writer.WriteHeaderNow()
 	return nil

@@ -21,8 +21,8 @@ import (
 
 func (s *website) functions() template.FuncMap {
 	return template.FuncMap{
-		"path":       func(parts ...string) string { return s.link(strings.Join(parts, "")) },
-		"asset":      func(name string) string { return s.Prefix + s.assets.link(name) },
+		"path":       func(parts ...string) string { return s.router.Link(strings.Join(parts, "")) },
+		"asset":      func(name string) string { return s.router.Link(s.assets.link(name)) },
 		"random":     rand.Text,
 		"leadToFix":  func(thread *corpus.Record) *lead { return leadTo(thread, thread.Fix()) },
 		"errorID":    corpus.ErrorID,
