@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"testing"
 
+	"errlore/app/auth"
 	"errlore/corpus"
 )
 
@@ -115,8 +116,9 @@ func TestAKnownIssueIsEditedAndWithdrawn(t *testing.T) {
 		ctx := s.t.Context()
 		id := got(s.Publish(ctx, curator, KnownIssue{Title: "Quota", Problem: quotaError, Fix: "Write GiB."}))(s.t)
 		edited := KnownIssue{Title: "No gridio", Problem: gridError, Fix: "Load the module."}
-		check(s.t, s.Revise(ctx, curator, id, 1, edited))
-		equal(s.t, "a stale edit", s.Revise(ctx, curator, id, 1, KnownIssue{Title: "Late", Problem: "Late", Fix: "Late"}), ErrConflict)
+		got(s.Revise(ctx, curator, id, 1, edited))(s.t)
+		_, err := s.Revise(ctx, curator, id, 1, KnownIssue{Title: "Late", Problem: "Late", Fix: "Late"})
+		equal(s.t, "a stale edit", err, ErrConflict)
 		equal(s.t, "found by its new problem", s.top(public, gridError).Title+": "+s.leads(gridError), "No gridio: Load the module.")
 		equal(s.t, "found by its old one", s.leads(quotaError), "")
 
@@ -125,7 +127,7 @@ func TestAKnownIssueIsEditedAndWithdrawn(t *testing.T) {
 		}
 		equal(s.t, "public threads when it is undone", s.shape(), "")
 		s.refuses(Edit{Thread: id, Action: corpus.Unhide})
-		check(s.t, s.Revise(ctx, curator, id, s.thread(id).Revision, edited))
+		got(s.Revise(ctx, curator, id, s.thread(id).Revision, edited))(s.t)
 		equal(s.t, "with a fix again", s.leads(gridError), edited.Fix)
 	})
 }
@@ -155,4 +157,32 @@ func TestAKnownIssueFromAMissAnswersAllItsPastes(t *testing.T) {
 	equal(t, "misses left", len(got(s.Misses(t.Context(), curator))(t)), 0)
 	s.curate(Edit{Thread: id, Action: corpus.Hide})
 	equal(t, "misses once it is taken down", len(got(s.Misses(t.Context(), curator))(t)), 1)
+}
+
+func TestTheEditsOfAProblemAreUndoneInAnyOrder(t *testing.T) {
+	onEachBackend(t, func(s installation) {
+		ctx, issue := s.t.Context(), KnownIssue{Title: "Ledger", Problem: "ledgerd: error: the first journal is torn", Fix: "Run `ledger mend`."}
+		id := got(s.Publish(ctx, curator, issue))(s.t)
+		restate := func(problem string) string {
+			issue.Problem = problem
+			got(s.Revise(ctx, curator, id, s.thread(id).Revision, issue))(s.t)
+			return got(s.AuditLog(ctx, curator, 0, 1))(s.t)[0].ID
+		}
+		undo := func(decision, want string) {
+			got(s.Undo(ctx, curator, decision))(s.t)
+			equal(s.t, "the problem", s.thread(id).Root().Text, want)
+			equal(s.t, "what its error finds", s.top(auth.Actor{}, want).ID, id)
+		}
+		first, second := issue.Problem, "tallyd: error: the second abacus is stuck"
+		toSecond, toThird := restate(second), restate("quilld: error: the third inkwell is dry")
+		equal(s.t, "an edit that changes nothing", got(s.Revise(ctx, curator, id, s.thread(id).Revision, issue))(s.t), false)
+		equal(s.t, "the decisions", s.thread(id).Revision, 3)
+		for _, public := range got(s.publicDecisions(ctx, s.thread(id).Thread))(s.t) {
+			equal(s.t, "what a public folder is given", public.Action, corpus.WriteFix)
+		}
+		undo(toThird, second)
+		toFourth := restate("sealerd: error: the fourth wafer is cracked")
+		undo(toSecond, issue.Problem)
+		undo(toFourth, first)
+	})
 }

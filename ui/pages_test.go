@@ -13,6 +13,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"errlore/api/wire"
 	"errlore/app"
 	"errlore/app/auth"
 	"errlore/corpus"
@@ -231,4 +232,30 @@ func TestTokensAndSources(t *testing.T) {
 	s.visitor().get("/threads/" + s.solved).want(200)
 	plan.press("Go ahead").want(200, "users is now staff-only: 4 messages changed")
 	s.visitor().get("/threads/" + s.solved).want(404)
+}
+
+func TestThanksAreGivenOnce(t *testing.T) {
+	s := plainSite(t)
+	v := s.visitor()
+	thanked := v.search(gridError).press("This fixed it").want(200, "Thank you")
+	v.get(thanked.Request.URL.RequestURI()).want(200).lacks("Thank you")
+}
+
+func TestALogPastTheRateLimitIsNotUnpacked(t *testing.T) {
+	s := newTestSite(t, app.Config{RateLimit: 2}, Options{})
+	v, damaged := s.visitor(), []byte("\x1f\x8b\x08 not gzip after all")
+	page := v.upload([]byte(gridError)).want(200, "module load gridio/3")
+	v.upload(damaged).want(422, "is damaged")
+	v.upload(damaged).want(429, "try again")
+	page.press("Find the fix", "query", quotaError).want(429, quotaError)
+}
+
+func TestListsCountThePostsThatAThreadShows(t *testing.T) {
+	s := plainSite(t)
+	s.push(app.ImportOptions{Source: "mesh"}, scrubbedThread)
+	list := s.visitor().get("/threads?source=mesh").want(200, "3 messages")
+	cards := list.follow("Linking the mesher").want(200, "3 messages").Find(".message").Length()
+	if heading := wire.NewHeading(&s.thread(s.find("Linking the mesher")).Record); cards != 3 || heading.Posts != 3 || heading.Length != 4 {
+		t.Errorf("there are %d cards, and the API says %+v", cards, heading)
+	}
 }

@@ -51,7 +51,7 @@ func TestEveryLinkFindsItsRouteBehindEitherProxy(t *testing.T) {
 func TestOnlyADoubtfulLinkIsMarked(t *testing.T) {
 	router := gin.New()
 	for _, route := range []string{"/", "/errors", "/errors/:id"} {
-		router.GET(route)
+		router.GET(route, func(*gin.Context) {})
 	}
 	for path, want := range map[string]string{"/": "/errors/", "/errors/a": "/errors/errors/a", "/errors#top": "/errors/-/errors#top"} {
 		if link := New("/errors", router).Link(path); link != want {

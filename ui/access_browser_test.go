@@ -1,0 +1,69 @@
+package ui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"errlore/app"
+	"errlore/app/auth"
+)
+
+func TestALogFileOutlivesItsLogin(t *testing.T) {
+	b, s := browser{t, newBrowser(t)}, newTestSite(t, app.Config{Private: true, RateLimit: 2}, Options{})
+	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "rae", auth.Reader, password))
+	log := filepath.Join(t.TempDir(), "job.out")
+	check(t, os.WriteFile(log, []byte(strings.Repeat("step done\n", app.MaxPaste/8)+quotaError), 0o600))
+	b.do(chromedp.Navigate(s.url))
+	b.logInAs("rae")
+	s.endLogins("rae")
+	b.do(chromedp.SetUploadFiles("input[type=file]", []string{log}))
+	b.logInAs("rae")
+	b.sees(".list", "Quota report fails")
+	b.sees(".notice", "too long to search whole")
+}
+
+func TestPagesThatShareThePrefixsName(t *testing.T) {
+	b := browser{t, newBrowser(t)}
+	follow := func(link, heading string) {
+		t.Helper()
+		b.do(chromedp.Click(link))
+		b.sees("h1", heading)
+	}
+
+	b.do(chromedp.Navigate(newTestSite(t, app.Config{}, Options{Prefix: "/errors"}).url))
+	follow(".top nav a:nth-child(2)", "Most reported errors")
+	b.do(chromedp.Click(".table a"))
+	b.sees(".title .lede", "Shown in 1 thread")
+	follow(".brand", "Someone has probably")
+
+	s := newTestSite(t, app.Config{}, Options{Prefix: "/admin"})
+	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada", auth.Admin, password))
+	b.do(chromedp.Navigate(s.url + "/login"))
+	b.logInAs("ada")
+	follow(".top nav a:nth-child(4)", "Dashboard")
+	follow(".tabs a[href$=sources]", "Sources")
+	b.sees("#add", "Add a source")
+	b.do(chromedp.Click(".top nav a:nth-child(3)"))
+	b.sees(".table", "List or forum")
+}
+
+func TestARoleThatGroupsGiveInChromium(t *testing.T) {
+	b, p := browser{t, newBrowser(t)}, newProvider(t)
+	s := p.site(t, auth.OIDC{Readers: []string{"staff"}, Admins: []string{"ops"}})
+	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "kim@example.org", auth.Curator, ""))
+	p.claims = map[string]any{"sub": "1", "email": "ada@example.org", "email_verified": true, "groups": "ops"}
+	b.do(chromedp.Navigate(s.url+"/admin/users"), chromedp.Click(".card a.primary"))
+	const ada, kim = `.entries li:has([value="ada@example.org"])`, `.entries li:has([value="kim@example.org"])`
+	b.sees(ada, "admin by their groups")
+	b.until(`!document.querySelector('` + ada + ` select')`)
+
+	// Kim's first sign-in comes while this page still offers to change the role.
+	p.signIn(s, map[string]any{"sub": "2", "email": "kim@example.org", "groups": "staff"}).want(200, "Your role is reader")
+	b.do(chromedp.SetValue(kim+" select", "admin"), chromedp.Click(kim+" [value=role]"))
+	b.sees(".refused", "change the groups there")
+	b.sees(kim, "reader by their groups")
+}
