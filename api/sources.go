@@ -114,7 +114,7 @@ func addSource(ctx context.Context, c *caller, in *payload[NewSource]) (wire.Kep
 // SourceChange holds the settings to change. Those left out stay as they are.
 type SourceChange struct {
 	URL      string `json:"url,omitempty" doc:"The messages from its old address stay its own."`
-	Name     string `json:"name,omitempty" doc:"Refused once the source has messages."`
+	Name     string `json:"name,omitempty" doc:"Once the source has messages, this changes its title, and name stays."`
 	Interval string `json:"interval,omitempty" example:"6h"`
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"errlore/app/auth"
@@ -53,6 +54,8 @@ type App struct {
 	sourceCounts       memo[[]Source]
 	commonErrors       memo[[]CommonError]
 	health             health
+	// titles has those of the renamed sources, by their stored names.
+	titles atomic.Pointer[map[string]string]
 	// refreshing is locked while stale threads are being made again.
 	refreshing lock.Mutex
 }
@@ -90,7 +93,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if readOnly {
 		liveIndex.ReadOnly()
 	}
-	if err := errors.Join(err, a.useRules(ctx)); err != nil {
+	if err := errors.Join(err, a.useRules(ctx), a.loadTitles(ctx)); err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
 	return a, nil

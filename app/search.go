@@ -39,6 +39,7 @@ func (a *App) Search(ctx context.Context, actor auth.Actor, query search.Query) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, searchTimeout)
 	defer cancel()
+	query.Filter.Sources = a.withStoredNames(query.Filter.Sources)
 	query.Viewer, reply.Partial = actor.Viewer(), a.partial()
 	err = a.searching(func(x *search.Searcher) (err error) {
 		reply.Answer, err = x.Search(ctx, query)

@@ -36,6 +36,7 @@ func (a *App) Serve(ctx context.Context) {
 	tasks.Go(func() { every(ctx, followEvery, func() { a.health.note(ctx, a.OpenIndex(ctx, nil)) }) })
 	tasks.Go(func() { every(ctx, flushEvery, logFailure(ctx, a.flush)) })
 	tasks.Go(func() { every(ctx, flushEvery, logFailure(ctx, a.Auth.SaveUses)) })
+	tasks.Go(func() { every(ctx, flushEvery, func() { _ = a.loadTitles(ctx) }) }) // Following the index reports a database that is down.
 	tasks.Go(func() { every(ctx, time.Hour, logFailure(ctx, a.expireMisses)) })
 	tasks.Go(func() { a.keepInSync(ctx) })
 	tasks.Wait()

@@ -10,6 +10,7 @@ import (
 
 	"errlore/app/auth"
 	"errlore/app/synced"
+	"errlore/search"
 )
 
 func (s installation) edit(actor auth.Actor, name string, change func(*synced.Settings)) error {
@@ -25,9 +26,6 @@ func TestASourceThatMovesKeepsItsNameAndItsMessages(t *testing.T) {
 		check(s.t, s.edit(siteAdmin, "example-users", func(to *synced.Settings) { to.URL = moved }))
 		s.sync("example-users")
 		equal(s.t, "threads", s.shape(), "q a | o")
-		if s.edit(siteAdmin, "example-users", func(to *synced.Settings) { to.Name = "another" }) == nil {
-			s.t.Error("it was renamed, though its messages are stored under its name")
-		}
 		equal(s.t, "its own", s.remove("example-users", Removal{Purge: true, DryRun: true}), SourceCount{Messages: 3})
 	})
 }
@@ -77,4 +75,30 @@ func TestAFailureIsWordedByItsCause(t *testing.T) {
 			t.Errorf("%v is worded as %q, want %q", err, synced.TroubleOf(err).What, want)
 		}
 	}
+}
+
+func TestARenamedSourceGoesByEitherName(t *testing.T) {
+	onEachBackend(t, func(s installation) {
+		ctx, address := s.t.Context(), s.mirror("", question, answer)
+		s.mirror("taken", other)
+		before := s.export(false)
+		rename := func(from, to string) error { return s.edit(siteAdmin, from, func(s *synced.Settings) { s.Name = to }) }
+		for _, refused := range []string{"taken", "a/b"} {
+			equal(s.t, "the status of renaming it to "+refused, Status(rename("example-users", refused)), http.StatusUnprocessableEntity)
+		}
+		check(s.t, rename("example-users", "Grid users"))
+		equal(s.t, "the status of taking that title", Status(s.RenameSource(ctx, siteAdmin, "taken", "Grid users")), http.StatusUnprocessableEntity)
+		equal(s.t, "the status of a curator's try", Status(s.RenameSource(ctx, curator, "taken", "Mine")), http.StatusForbidden)
+		check(s.t, s.edit(siteAdmin, "Grid users", func(to *synced.Settings) { to.Interval = time.Minute }))
+		got(s.Sync(ctx, address.Key(), SyncOptions{Full: true}))(s.t)
+		equal(s.t, "the export", s.export(false), before)
+		equal(s.t, "its title in another process", s.opened(s.config).SourceTitle("example-users"), "Grid users")
+
+		query := search.Query{Text: s.thread(idOf(question)).Title}
+		query.Filter.Sources = []string{"Grid users"}
+		equal(s.t, "the results of a filter by its title", got(s.Search(ctx, auth.Actor{}, query))(s.t).Total, 1)
+		equal(s.t, "what would become staff-only", got(s.SetVisibility(ctx, siteAdmin, "Grid users", synced.StaffOnly, true))(s.t).Messages, 2)
+		check(s.t, rename("Grid users", ""))
+		equal(s.t, "its title at last", s.kept(address.Key()).Title, "example-users")
+	})
 }

@@ -22,7 +22,7 @@ func (a *App) SyncedSources(ctx context.Context, actor auth.Actor) ([]synced.Sou
 	for i := 0; i < len(stored) && err == nil; i++ {
 		sources[i], err = synced.Decode(stored[i])
 	}
-	synced.Entitle(sources)
+	synced.Entitle(sources, a.SourceTitle)
 	return sources, err
 }
 
@@ -33,7 +33,7 @@ func (a *App) AddSource(ctx context.Context, actor auth.Actor, settings synced.S
 	if err = cmp.Or(err, synced.CheckNew(actor, sources, settings)); err != nil {
 		return synced.Source{}, err
 	}
-	added := synced.Source{Name: settings.Key(), Title: settings.Key(), Settings: settings}
+	added := synced.Source{Name: settings.Key(), KnownAs: settings.Key(), Title: settings.Key(), Settings: settings}
 	return added, a.store.Write(ctx, func(tx *store.Tx) error {
 		if err := synced.CheckFree(tx, added.Name); err != nil {
 			return err
@@ -56,14 +56,22 @@ func (a *App) EditSource(ctx context.Context, actor auth.Actor, name string, cha
 	if err != nil {
 		return edited, false, err
 	}
-	if edited = old.Edited(change); edited.Settings == old.Settings {
+	if edited = old.Edited(change); edited.Settings == old.Settings && edited.Title == old.Title {
 		return old, false, nil
 	}
-	others := slices.DeleteFunc(sources, func(s synced.Source) bool { return s.Name == old.Name })
+	others := slices.DeleteFunc(slices.Clone(sources), func(s synced.Source) bool { return s.Name == old.Name })
 	if err := synced.CheckEdit(actor, others, old, edited); err != nil {
 		return old, false, err
 	}
-	return edited, true, a.store.Write(ctx, func(tx *store.Tx) error { return synced.Replace(tx, others, old, edited) })
+	err = a.store.Write(ctx, func(tx *store.Tx) error {
+		if len(old.Lists) > 0 && edited.Title != old.Title {
+			if err := a.rename(tx, sources, old.KnownAs, edited.Title); err != nil {
+				return err
+			}
+		}
+		return synced.Replace(tx, others, old, edited)
+	})
+	return edited, true, cmp.Or(err, a.loadTitles(ctx))
 }
 
 // SyncNow asks a running server to sync a source out of turn. full has it read everything again.

@@ -21,6 +21,9 @@ func (a *App) SetVisibility(ctx context.Context, actor auth.Actor, name string, 
 	if err != nil {
 		return count, err
 	}
+	if renamed, err := synced.Find(kept, name); err == nil && renamed.Title == name && a.checkStored(ctx, name) != nil {
+		name = renamed.KnownAs
+	}
 	chosen := slices.DeleteFunc(slices.Clone(kept), func(s synced.Source) bool { return s.Name != name && !slices.Equal(s.Lists, []string{name}) })
 	// The config file narrows a source by itself, and the operator widens one before the file may say so.
 	overridesFile := to == synced.Public && actor == auth.Operator

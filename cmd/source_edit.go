@@ -21,7 +21,7 @@ func sourceEditCommand(g *globals) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&given.URL, "address", "", "its new `URL`")
-	flags.StringVar(&given.Name, "name", "", "its new `name`, while it has no messages")
+	flags.StringVar(&given.Name, "name", "", "its new `name`")
 	flags.DurationVar(&given.Interval, "interval", 0, "the `time` between syncs")
 	flags.StringVar(&given.Reader, "engine", "", "read it as this `kind` of site; empty recognises it")
 	flags.StringVar(&given.PublishedAt, "published-at", "", "the `URL` at which a folder of documentation is published")

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -31,10 +32,11 @@ func statsRows(stats wire.Stats) [][]string {
 	}
 	rows := [][]string{append([]string{"SOURCE", "THREADS"}, wire.List(stats.Statuses, func(c wire.Count) string { return strings.ToUpper(c.Value) })...)}
 	for _, source := range stats.Sources {
+		title := cmp.Or(source.Title, source.Name) // An earlier server sends no title.
 		if source.Staff {
-			source.Name += " (staff)"
+			title += " (staff)"
 		}
-		rows = append(rows, row(source.Name, source.Tally))
+		rows = append(rows, row(title, source.Tally))
 	}
 	return append(rows, row("all", stats.Tally))
 }

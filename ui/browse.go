@@ -59,7 +59,7 @@ func (v *visit) threads() error {
 	}
 	about := head{Title: "All threads", Path: pagePath(path, data.Pager.Number)}
 	if source != "" {
-		about.Title = source
+		about.Title = v.app.SourceTitle(source)
 	}
 	return v.render("threads", about, data)
 }

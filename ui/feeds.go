@@ -64,7 +64,7 @@ func (v *visit) feed() error {
 		Links: []atomLink{{"self", self}, {"alternate", v.address("/")}},
 	}
 	if source != "" {
-		feed.Title += " in " + source
+		feed.Title += " in " + v.app.SourceTitle(source)
 	}
 	for _, thread := range threads {
 		entry := v.entryOf(thread)

@@ -32,8 +32,7 @@ type keptSource struct {
 type sourceForm struct {
 	ID int
 	synced.Settings
-	// Fixed says that the source's messages are stored under its name.
-	Fixed bool
+	HasMessages bool
 }
 
 type interval struct {
@@ -69,7 +68,10 @@ func (v *visit) syncedSourcesWith(preview *sourcePreview) error {
 	}
 	data := syncPage{Preview: preview}
 	for i, source := range kept {
-		form := sourceForm{ID: i + 1, Settings: source.Settings, Fixed: len(source.Lists) > 0}
+		form := sourceForm{ID: i + 1, Settings: source.Settings, HasMessages: len(source.Lists) > 0}
+		if form.HasMessages {
+			form.Name = source.Title
+		}
 		data.Kept = append(data.Kept, keptSource{source, form})
 	}
 	for _, source := range stored {
@@ -83,7 +85,7 @@ func (v *visit) syncedSourcesWith(preview *sourcePreview) error {
 // Each of these answers the form itself, unless it fails.
 var sourceChanges = map[string]handler{
 	"preview": (*visit).previewSource, "add": (*visit).addSource, "edit": (*visit).editSource, "sync": (*visit).syncSource,
-	"reread": (*visit).syncSource, "visibility": (*visit).setVisibility, "remove": (*visit).removeSource,
+	"reread": (*visit).syncSource, "visibility": (*visit).setVisibility, "rename": (*visit).renameSource, "remove": (*visit).removeSource,
 }
 
 func (v *visit) changeSources() error {
@@ -149,10 +151,7 @@ func (v *visit) editSource() error {
 		return err
 	}
 	edited, changed, err := v.app.EditSource(v.ctx, v.actor, v.field("source"), func(s *synced.Settings) {
-		s.URL, s.Interval = typed.URL, typed.Interval
-		if v.c.Request.PostForm.Has("name") {
-			s.Name = typed.Name
-		}
+		s.URL, s.Name, s.Interval = typed.URL, typed.Name, typed.Interval
 		if v.c.Request.PostForm.Has("kind") {
 			s.Reader = typed.Reader
 		}
@@ -164,6 +163,17 @@ func (v *visit) editSource() error {
 		return v.report(sourcesPath, "Nothing changed: those were its settings already.")
 	}
 	return v.report(sourcesPath, edited.Title+" is changed, and is due to be read now. Its stored messages stay.")
+}
+
+func (v *visit) renameSource() error {
+	before := v.title()
+	if err := v.app.RenameSource(v.ctx, v.actor, v.field("source"), v.field("name")); err != nil {
+		return err
+	}
+	if v.title() == before {
+		return v.report(sourcesPath, "Nothing changed: that was its name already.")
+	}
+	return v.report(sourcesPath, before+" is now called "+v.title()+". Links to it stay as they are.")
 }
 
 func (v *visit) syncSource() error {
@@ -189,7 +199,7 @@ type sourcePlanPage struct {
 }
 
 // title is what the page that sent the form called its source.
-func (v *visit) title() string { return cmp.Or(v.field("title"), v.field("source")) }
+func (v *visit) title() string { return cmp.Or(v.field("title"), v.app.SourceTitle(v.field("source"))) }
 
 func (v *visit) showPlan(count app.SourceCount, effect string) error {
 	return v.render("source-plan", head{Title: "What would change"}, sourcePlanPage{count, v.title(), effect})

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
+	"errlore/api/wire"
 	"errlore/app"
 	"errlore/app/auth"
 )
@@ -32,5 +34,26 @@ func TestAnAdminAddsASiteOfDocumentationButNoFolder(t *testing.T) {
 	page.by.get("/admin/sources").press("Save", "interval", "24h").want(200, "manual is changed")
 	if kind := got(s.app.SyncedSources(t.Context(), auth.Operator))(t)[0].Settings.Kind(); kind != "docs" {
 		t.Errorf("after an edit its kind is %q", kind)
+	}
+}
+
+func TestARenamedSourceHasOneNameEverywhere(t *testing.T) {
+	s := plainSite(t)
+	s.push(app.ImportOptions{Source: "mesh-l"}, scrubbedThread)
+	admin := s.as(auth.Admin)
+	rename := func(from, to string) reply {
+		return admin.get("/admin/sources").press("Rename", "source", from, "name", to)
+	}
+	rename("mesh-l", "users").want(422, "already a source")
+	rename("mesh-l", "Meshers").want(200, "mesh-l is now called Meshers")
+	rename("mesh-l", "Meshers").want(200, "Nothing changed")
+	for _, page := range append(admin.crawl("/", "/admin/sources"), admin.search("Linking the mesher").want(200, "Meshers")) {
+		if isPage := strings.HasPrefix(page.Header.Get("Content-Type"), "text/html"); isPage && strings.Contains(page.words(), "mesh-l") {
+			t.Errorf("%s shows the first name", page.Request.URL)
+		}
+	}
+	reply := got(wire.Local{App: s.app}.Search(t.Context(), wire.SearchRequest{Query: "Linking the mesher"}))(t)
+	if heading := reply.Results[0].Thread; heading.Source != "mesh-l" || heading.SourceTitle != "Meshers" {
+		t.Errorf("the API says %+v", heading)
 	}
 }

@@ -25,6 +25,7 @@ func (s *website) functions() template.FuncMap {
 		"asset":      func(name string) string { return s.router.Link(s.assets.link(name)) },
 		"random":     rand.Text,
 		"leadToFix":  func(thread *corpus.Record) *lead { return leadTo(thread, thread.Fix()) },
+		"source":     s.app.SourceTitle,
 		"errorID":    corpus.ErrorID,
 		"statusOf":   (*corpus.Record).Status,
 		"statusName": statusName,

@@ -196,7 +196,7 @@ func Credit(author string, date time.Time, license string) string {
 }
 
 func described(thread wire.Heading) string {
-	return Clip(thread.Title, maxTitle) + " (" + Credit(thread.Source, thread.Started, thread.License) + ")"
+	return Clip(thread.Title, maxTitle) + " (" + Credit(cmp.Or(thread.SourceTitle, thread.Source), thread.Started, thread.License) + ")"
 }
 
 // original links to the first of some addresses that is on the web.

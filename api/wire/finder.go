@@ -61,7 +61,23 @@ func (l Local) Search(ctx context.Context, request SearchRequest) (Reply, error)
 	if err != nil {
 		return Reply{}, err
 	}
-	return NewReply(found), nil
+	reply := NewReply(found)
+	for i := range reply.Remedies {
+		l.entitle(&reply.Remedies[i].Thread, nil)
+	}
+	for i := range reply.Results {
+		l.entitle(&reply.Results[i].Thread, reply.Results[i].Elsewhere)
+	}
+	return reply, nil
+}
+
+func (l Local) entitle(heading *Heading, elsewhere *Elsewhere) {
+	if title := l.App.SourceTitle(heading.Source); title != heading.Source {
+		heading.SourceTitle = title
+	}
+	if elsewhere != nil {
+		l.entitle(&elsewhere.Thread, nil)
+	}
 }
 
 // Thread returns a thread by its id.
@@ -70,7 +86,9 @@ func (l Local) Thread(ctx context.Context, id string, options ThreadOptions) (Th
 	if err != nil {
 		return Thread{}, err
 	}
-	return NewThread(thread, options), nil
+	worded := NewThread(thread, options)
+	l.entitle(&worded.Heading, worded.Elsewhere)
+	return worded, nil
 }
 
 // Explain returns what is understood of a paste.
@@ -83,7 +101,7 @@ func (l Local) Explain(_ context.Context, paste string) (Clues, error) {
 func (l Local) Stats(ctx context.Context) (Stats, error) {
 	sources, err := l.App.Sources(ctx, l.Actor)
 	return Stats{Tally: newTally(app.Total(sources)), Sources: List(sources, func(s app.Source) Source {
-		return Source{Name: s.Name, Staff: s.Staff, Updated: s.Updated, Tally: newTally(s.Tally)}
+		return Source{Name: s.Name, Title: l.App.SourceTitle(s.Name), Staff: s.Staff, Updated: s.Updated, Tally: newTally(s.Tally)}
 	})}, err
 }
 
@@ -99,6 +117,7 @@ type Stats struct {
 // Source is a list or forum.
 type Source struct {
 	Name    string    `json:"name" example:"hpc-users"`
+	Title   string    `json:"title" doc:"What to call it: its name, unless an admin has renamed it." example:"HPC users"`
 	Staff   bool      `json:"staff,omitempty"`
 	Updated time.Time `json:"updated,omitzero" doc:"The date of its latest message."`
 	Tally

@@ -13,16 +13,17 @@ const maxThreadErrors = 10
 
 // Heading names a thread.
 type Heading struct {
-	ID      string    `json:"id" doc:"Its page is /threads/{id}." example:"k3x7q2m5w4abc"`
-	Title   string    `json:"title" example:"mpirun refuses to start 8 ranks"`
-	URL     string    `json:"url" doc:"The thread at its origin; empty when that is not known."`
-	Source  string    `json:"source" example:"hpc-users"`
-	Started time.Time `json:"started,omitzero"`
-	Length  int       `json:"length" doc:"How many messages it has, recovered quotes included."`
-	Posts   int       `json:"posts" doc:"How many posts its page shows. A message whose text the archive left out, and the quotes of it, are one post."`
-	License string    `json:"license,omitempty" doc:"The licence of its text. Show it and the url wherever you quote the thread."`
-	Staff   bool      `json:"staff,omitempty" doc:"The public cannot see it."`
-	Hidden  bool      `json:"hidden,omitempty"`
+	ID          string    `json:"id" doc:"Its page is /threads/{id}." example:"k3x7q2m5w4abc"`
+	Title       string    `json:"title" example:"mpirun refuses to start 8 ranks"`
+	URL         string    `json:"url" doc:"The thread at its origin; empty when that is not known."`
+	Source      string    `json:"source" example:"hpc-users"`
+	SourceTitle string    `json:"source_title,omitempty" doc:"In a search's reply and a whole thread: what to call the source, if an admin has renamed it."`
+	Started     time.Time `json:"started,omitzero"`
+	Length      int       `json:"length" doc:"How many messages it has, recovered quotes included."`
+	Posts       int       `json:"posts" doc:"How many posts its page shows. A message whose text the archive left out, and the quotes of it, are one post."`
+	License     string    `json:"license,omitempty" doc:"The licence of its text. Show it and the url wherever you quote the thread."`
+	Staff       bool      `json:"staff,omitempty" doc:"The public cannot see it."`
+	Hidden      bool      `json:"hidden,omitempty"`
 }
 
 // Resolution is a thread's fix, and the grounds for calling it that.

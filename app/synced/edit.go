@@ -30,6 +30,9 @@ func CheckNew(actor auth.Actor, sources []Source, settings Settings) error {
 	if i := slices.IndexFunc(sources, func(s Source) bool { return s.Settings.sameAddress(&settings) }); i >= 0 {
 		return corpus.Invalid("this address is already kept, as %q", sources[i].Title)
 	}
+	if slices.ContainsFunc(sources, func(s Source) bool { return s.Title != s.KnownAs && s.Title == settings.Name }) {
+		return corpus.Invalid("there is already a source called %q", settings.Name)
+	}
 	return nil
 }
 
@@ -41,9 +44,13 @@ func CheckFree(tx *store.Tx, name string) error {
 	return nil
 }
 
-// Edited keeps what a change would otherwise alter in passing: who reads the source, and what it is called.
+// Edited keeps what a change would otherwise alter in passing: who reads the source, and what it is called. Once
+// messages are stored under its name, a new name is only its Title.
 func (s Source) Edited(change func(*Settings)) Source {
-	old := s.Settings
+	old, hasMessages := s.Settings, len(s.Lists) > 0
+	if hasMessages {
+		s.Settings.Name = s.Title
+	}
 	change(&s.Settings)
 	s.Settings, _ = s.Settings.Trimmed().OfKind("") // gives a folder of documentation its URL
 	if s.Settings.Every() == old.Every() {
@@ -52,31 +59,25 @@ func (s Source) Edited(change func(*Settings)) Source {
 	if s.Settings.Visibility = old.Visibility; s.Settings.Staff() != old.Staff() {
 		s.Settings.Visibility = old.Readers()
 	}
-	moved := !s.Settings.sameAddress(&old)
-	ownName := old.Name == "" && slices.Equal(s.Lists, []string{s.Title})
-	switch {
-	case ownName && moved && checkSourceName(s.Title) == nil:
-		s.Settings.Name = cmp.Or(s.Settings.Name, s.Title) // A forum may name itself after its host.
-	case ownName && s.Settings.Name == s.Title:
-		s.Settings.Name = ""
+	if hasMessages {
+		s.Title, s.Settings.Name = cmp.Or(s.Settings.Name, s.KnownAs), old.Name
 	}
-	if moved {
+	if !s.Settings.sameAddress(&old) {
 		s.Former = append(slices.Clone(s.Former), old.URL)
+		if slices.Equal(s.Lists, []string{s.KnownAs}) && CheckName(s.KnownAs) == nil {
+			s.Settings.Name = s.KnownAs // A forum may name itself after its host.
+		}
 	}
-	if s.Name = s.Settings.Key(); s.Name != old.Key() {
-		s.Title = s.Name
+	if s.Name = s.Settings.Key(); !hasMessages {
+		s.KnownAs, s.Title = s.Name, s.Name
 	}
 	return s
 }
 
 // CheckEdit refuses a change that the actor may not make.
 func CheckEdit(actor auth.Actor, others []Source, old, edited Source) error {
-	renamed := edited.Settings.Name != old.Settings.Name && !slices.Equal(old.Lists, []string{edited.Settings.Name})
-	switch {
-	case old.Configured:
+	if old.Configured {
 		return corpus.Invalid("this source comes from the config file: change it there")
-	case renamed && len(old.Lists) > 0:
-		return corpus.Invalid("its messages, and the links to them, are known by the name %q; to rename it, remove it with its messages and add it again", old.Title)
 	}
 	if old.Settings.Interval = edited.Settings.Interval; old.Settings == edited.Settings {
 		return edited.Settings.Check() // Any admin may change how often, even of a mailbox.

@@ -182,10 +182,11 @@ func (s *Settings) CheckStorable() error {
 	if _, has := s.Address().User.Password(); has {
 		return corpus.Invalid("a kept address must not hold a password: put it in an environment variable, and name that with token_env")
 	}
-	return checkSourceName(s.Name)
+	return CheckName(s.Name)
 }
 
-func checkSourceName(name string) error {
+// CheckName refuses what cannot be a source's name or title.
+func CheckName(name string) error {
 	if len([]rune(name)) > maxSourceName || name != strings.Trim(name, " .") || strings.ContainsFunc(name, func(r rune) bool { return !inSourceName(r) }) {
 		return corpus.Invalid("a source's name is up to %d letters, digits, spaces and any of . _ + -", maxSourceName)
 	}

@@ -17,10 +17,11 @@ import (
 
 // Source is a source that errlore keeps in sync, and how that is going.
 type Source struct {
-	// Name is the one that the admin gave, or else is made from the address. Title is what to show: for a
-	// source with no given name, that of its list or forum once that is known. Either finds the source.
-	Name, Title string
-	Settings    Settings
+	// Name is the one that the admin first gave, or else is made from the address. KnownAs is that too or, for a source
+	// with no given name, that of its list or forum once that is known. Title is what to show: KnownAs, unless it has
+	// been renamed since. Each of them finds the source.
+	Name, KnownAs, Title string
+	Settings             Settings
 	// Former are the addresses that it had before. What they brought is still its own.
 	Former []string
 	// Configured says that it comes from the config file, and can be changed only there.
@@ -83,7 +84,7 @@ func (s *Source) Stored() string {
 func Decode(stored store.Source) (Source, error) {
 	var settings storedSettings
 	source := Source{
-		Name: stored.Name, Title: stored.Name, Next: stored.NextSync,
+		Name: stored.Name, KnownAs: stored.Name, Next: stored.NextSync,
 		Running: stored.LeasedUntil.After(time.Now()), Requested: stored.Requested != store.NoRequest,
 	}
 	err := errors.Join(json.Unmarshal([]byte(stored.Settings), &settings), json.Unmarshal([]byte(stored.Status), &source.Status))
@@ -102,14 +103,18 @@ func encode[T storedSettings | Status](value T) string {
 
 // Find picks a source by its name, or else by its title.
 func Find(sources []Source, name string) (Source, error) {
-	if i := slices.IndexFunc(sources, func(s Source) bool { return s.Name == name || s.Title == name }); i >= 0 {
-		return sources[i], nil
+	i := slices.IndexFunc(sources, func(s Source) bool { return s.Name == name || s.KnownAs == name })
+	if i < 0 {
+		i = slices.IndexFunc(sources, func(s Source) bool { return s.Title == name })
 	}
-	return Source{}, corpus.ErrNotFound
+	if i < 0 {
+		return Source{}, corpus.ErrNotFound
+	}
+	return sources[i], nil
 }
 
 // Entitle calls each source what its threads call it, unless that would fit two.
-func Entitle(sources []Source) {
+func Entitle(sources []Source, titleOf func(name string) string) {
 	for i := range sources {
 		source := &sources[i]
 		shared := func(other Source) bool {
@@ -117,7 +122,8 @@ func Entitle(sources []Source) {
 			return fits && other.Name != source.Name
 		}
 		if source.Settings.Name == "" && len(source.Lists) == 1 && !slices.ContainsFunc(sources, shared) {
-			source.Title = cmp.Or(source.Lists[0], source.Name)
+			source.KnownAs = cmp.Or(source.Lists[0], source.Name)
 		}
+		source.Title = titleOf(source.KnownAs)
 	}
 }
