@@ -91,7 +91,7 @@ func Total(sources []Source) (total Tally) {
 
 // Sources lists the sources that have threads the actor may see, by name. The result is shared.
 func (a *App) Sources(ctx context.Context, actor auth.Actor) ([]Source, error) {
-	return a.sourceCounts.get(ctx, a, actor, func(viewer corpus.Viewer) ([]Source, error) {
+	return a.sourceCounts.get(ctx, a, actor, func(viewer corpus.Viewer, _ []Source) ([]Source, error) {
 		tallies, err := a.store.CountThreads(ctx, viewer)
 		var sources []Source
 		for _, t := range tallies {
@@ -112,11 +112,17 @@ func (a *App) Version(ctx context.Context) (corpus.Checkpoint, error) { return a
 // memo keeps a count over all threads, for each viewer, until a thread changes.
 type memo[T any] struct {
 	mu     sync.Mutex
-	at     corpus.Checkpoint
-	values map[corpus.Viewer]T
+	store  string
+	values map[corpus.Viewer]counted[T]
 }
 
-func (m *memo[T]) get(ctx context.Context, a *App, actor auth.Actor, count func(corpus.Viewer) (T, error)) (value T, err error) {
+type counted[T any] struct {
+	at    corpus.Checkpoint
+	value T
+}
+
+// get counts again if it must. count is given its last result, unless that was of another store.
+func (m *memo[T]) get(ctx context.Context, a *App, actor auth.Actor, count func(viewer corpus.Viewer, last T) (T, error)) (value T, err error) {
 	if err := a.MayRead(actor); err != nil {
 		return value, err
 	}
@@ -126,14 +132,15 @@ func (m *memo[T]) get(ctx context.Context, a *App, actor auth.Actor, count func(
 	if err != nil {
 		return value, err
 	}
-	if m.at != head {
-		m.at, m.values = head, map[corpus.Viewer]T{}
+	if m.store != head.Store {
+		m.store, m.values = head.Store, map[corpus.Viewer]counted[T]{}
 	}
-	value, known := m.values[actor.Viewer()]
-	if !known {
-		if value, err = count(actor.Viewer()); err == nil {
-			m.values[actor.Viewer()] = value
-		}
+	last := m.values[actor.Viewer()]
+	if last.at == head {
+		return last.value, nil
+	}
+	if value, err = count(actor.Viewer(), last.value); err == nil {
+		m.values[actor.Viewer()] = counted[T]{head, value}
 	}
 	return value, err
 }

@@ -8,57 +8,12 @@ import (
 
 	"errlore/app/auth"
 	"errlore/corpus"
-	"errlore/corpus/store"
 	"errlore/search"
 	"errlore/text/version"
 )
 
-// Limits on the pages about errors.
-const (
-	maxCommonErrors = 200
-	MaxErrorThreads = 500
-)
-
-// CommonError is an error, and how many threads show it.
-type CommonError struct {
-	// ID is the corpus.ErrorID, and Text the line as one of those threads shows it.
-	ID, Text string
-	// Example is the id of that thread.
-	Example         string
-	Threads, Solved int
-}
-
-// CommonErrors returns the most reported errors. The result is shared.
-func (a *App) CommonErrors(ctx context.Context, actor auth.Actor) ([]CommonError, error) {
-	return a.commonErrors.get(ctx, a, actor, func(viewer corpus.Viewer) ([]CommonError, error) {
-		counts, err := a.store.CommonErrors(ctx, viewer, maxCommonErrors)
-		if err != nil {
-			return nil, err
-		}
-		records, err := a.store.Records(ctx, viewer, mapped(counts, func(c store.CommonError) string { return c.Example }))
-		examples := byID(records)
-		var common []CommonError
-		for _, count := range counts {
-			if example := examples[count.Example]; example != nil {
-				common = append(common, CommonError{
-					ID: count.Hash.String(), Text: errorText(example, count.Hash), Example: example.ID, Threads: count.Threads, Solved: count.Solved,
-				})
-			}
-		}
-		return common, err
-	})
-}
-
-func errorText(record *corpus.Record, hash corpus.Hash) string {
-	for _, finding := range record.Findings {
-		for _, shown := range finding.Clues.Errors {
-			if corpus.HashOf(shown.Key) == hash {
-				return shown.Text
-			}
-		}
-	}
-	return ""
-}
+// MaxErrorThreads bounds the threads on an error's page.
+const MaxErrorThreads = 500
 
 // Failure is all that is known of one error.
 type Failure struct {

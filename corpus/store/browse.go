@@ -80,8 +80,9 @@ func (s *Store) mentioning(ctx context.Context, viewer corpus.Viewer, kind int, 
 type CommonError struct {
 	Hash            corpus.Hash
 	Threads, Solved int
-	// Example is the id of one of them.
+	// Example is the id of one of them, and Seq the number of its latest change.
 	Example string
+	Seq     int64
 }
 
 // CommonErrors returns the errors that the most threads show, hidden ones apart.
@@ -90,9 +91,11 @@ func (s *Store) CommonErrors(ctx context.Context, viewer corpus.Viewer, limit in
 	if viewer.Staff {
 		threads, solved = "threads", "solved"
 	}
-	return collect(ctx, s, func(e *CommonError) []any { return []any{&e.Hash, &e.Threads, &e.Solved, &e.Example} },
-		`SELECT n.name, n.`+threads+`, n.`+solved+`, (SELECT t.id FROM mentions m JOIN threads t ON t.seq = m.seq
-			WHERE `+visible+` AND m.kind = $3 AND m.name = n.name ORDER BY m.seq LIMIT 1)
-		FROM error_totals n WHERE n.`+threads+` > 0 ORDER BY n.`+threads+` DESC, n.name LIMIT $4`,
+	return collect(ctx, s, func(e *CommonError) []any { return []any{&e.Hash, &e.Threads, &e.Solved, &e.Example, &e.Seq} },
+		`SELECT name, threads, solved, (SELECT t.id FROM threads t WHERE t.seq = top.seq), seq FROM (
+			SELECT n.name, n.`+threads+` AS threads, n.`+solved+` AS solved, (SELECT t.seq FROM mentions m JOIN threads t ON t.seq = m.seq
+				WHERE `+visible+` AND m.kind = $3 AND m.name = n.name ORDER BY m.seq LIMIT 1) AS seq
+			FROM error_totals n WHERE n.`+threads+` > 0 ORDER BY n.`+threads+` DESC, n.name LIMIT $4
+		) top ORDER BY threads DESC, name`,
 		viewer.Staff, false, errorMention, limit)
 }

@@ -1,0 +1,26 @@
+package app
+
+import (
+	"strings"
+	"testing"
+
+	"errlore/corpus"
+)
+
+func TestACommonErrorsTextFollowsItsExample(t *testing.T) {
+	onEachBackend(t, func(s installation) {
+		elsewhere := strings.Replace(gridError, "./regrid", "/opt/bin/regrid", 1)
+		expect := func(text string, threads int) {
+			s.t.Helper()
+			common := got(s.CommonErrors(s.t.Context(), public))(s.t)[0]
+			equal(s.t, "text", common.Text, text)
+			equal(s.t, "threads", common.Threads, threads)
+		}
+		s.receive(question)
+		expect(gridError, 1)
+		s.receive(letter{id: "e", from: "kim", subject: "No job starts", hour: 5, body: "It ends with:\n\n" + elsewhere})
+		expect(gridError, 2)
+		s.curate(Edit{Thread: idOf(question), Action: corpus.Hide})
+		expect(elsewhere, 1)
+	})
+}
