@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/fxamacker/cbor/v2"
 	"golang.org/x/sync/errgroup"
 
 	"errlore/corpus"
@@ -23,8 +24,10 @@ type location struct {
 type pack struct {
 	id       int64
 	messages []corpus.Message
-	size     int
-	changed  bool
+	// encoded holds the messages that nobody has asked for yet. A thread needs few of a pack's.
+	encoded []cbor.RawMessage
+	size    int
+	changed bool
 }
 
 // packs holds the packs that one transaction has opened.
@@ -42,25 +45,47 @@ func (p *packs) keep(opened *pack) *pack {
 	return opened
 }
 
+// pack returns a pack with all its messages decoded.
 func (tx *Tx) pack(id int64) (*pack, error) {
+	opened, err := tx.openPack(id)
+	for slot := 0; err == nil && slot < len(opened.encoded); slot++ {
+		err = opened.decode(slot)
+	}
+	if err != nil {
+		return nil, err
+	}
+	opened.encoded = nil
+	return opened, nil
+}
+
+func (tx *Tx) openPack(id int64) (*pack, error) {
 	if opened := tx.packs.open[id]; opened != nil {
 		return opened, nil
 	}
 	opened := &pack{id: id}
-	if err := readPack(tx, id, &opened.messages); err != nil {
+	if err := readPack(tx, id, &opened.encoded); err != nil {
 		return nil, err
 	}
-	for i := range opened.messages {
-		if opened.messages[i].ID != "" {
-			opened.messages[i].InferKind()
-		}
-	}
+	opened.messages = make([]corpus.Message, len(opened.encoded))
 	tx.packs.read++
 	return tx.packs.keep(opened), nil
 }
 
-// readPack decodes a pack into a slice, of messages or of their encodings.
-func readPack[T any](tx *Tx, id int64, slots *[]T) error {
+func (p *pack) decode(slot int) error {
+	if slot >= len(p.encoded) || p.encoded[slot] == nil {
+		return nil
+	}
+	message := &p.messages[slot]
+	if err := decode(p.encoded[slot], message); err != nil {
+		return fmt.Errorf("read pack %d: %w", p.id, err)
+	}
+	if p.encoded[slot] = nil; message.ID != "" {
+		message.InferKind()
+	}
+	return nil
+}
+
+func readPack(tx *Tx, id int64, slots *[]cbor.RawMessage) error {
 	var data []byte
 	err := tx.row(`SELECT data FROM packs WHERE id = $1`, id).Scan(&data)
 	if err == nil {
@@ -77,7 +102,10 @@ func (tx *Tx) writePack(id int64, data []byte) error {
 }
 
 func (tx *Tx) message(at location) (corpus.Message, error) {
-	opened, err := tx.pack(at.Pack)
+	opened, err := tx.openPack(at.Pack)
+	if err == nil {
+		err = opened.decode(at.Slot)
+	}
 	if err != nil {
 		return corpus.Message{}, err
 	}
@@ -101,9 +129,11 @@ func (tx *Tx) setMessage(at location, message corpus.Message) error {
 	if _, err := tx.message(at); err != nil {
 		return err
 	}
-	opened := tx.packs.open[at.Pack]
-	opened.messages[at.Slot], opened.changed = message, true
-	return nil
+	opened, err := tx.pack(at.Pack)
+	if err == nil {
+		opened.messages[at.Slot], opened.changed = message, true
+	}
+	return err
 }
 
 // savePacks compresses the changed packs on all cores, and writes them.
