@@ -9,6 +9,7 @@ import (
 // A document has three fields: its id, its terms, and its sketch, stored. Its weight is one more term.
 const (
 	termsField   = "t"
+	idField      = "_id"
 	sketchField  = "s"
 	weightPrefix = " " // no term of ours holds a space
 )
@@ -33,7 +34,7 @@ func newDocument(doc *index.Document) *document {
 	}
 	terms[weightPrefix+string([]byte{doc.Weight})] = once
 	return &document{id: doc.ID, fields: [3]field{
-		{name: "_id", options: api.IndexField | api.StoreField, value: []byte(doc.ID), terms: api.TokenFrequencies{doc.ID: once}},
+		{name: idField, options: api.IndexField | api.StoreField, value: []byte(doc.ID), terms: api.TokenFrequencies{doc.ID: once}},
 		{name: termsField, options: api.IndexField, terms: terms},
 		{name: sketchField, options: api.StoreField, value: doc.Sketch},
 	}}

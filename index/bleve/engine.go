@@ -15,7 +15,6 @@ import (
 	api "github.com/blevesearch/bleve_index_api"
 
 	"errlore/index"
-	"errlore/index/sketch"
 )
 
 // Engine is an index in a folder. Only one process may open it.
@@ -24,12 +23,11 @@ type Engine struct {
 	readOnly bool
 	queue    *api.AnalysisQueue
 	// mu is held for writing only to close or replace the index.
-	mu       sync.RWMutex
-	scorch   *scorch.Scorch
-	writer   sync.Mutex
-	weights  weightCache
-	scorers  chan *scorer
-	sketches *sketch.Cache[place]
+	mu      sync.RWMutex
+	scorch  *scorch.Scorch
+	writer  sync.Mutex
+	cache   cache
+	scorers chan *scorer
 }
 
 var (
@@ -88,14 +86,14 @@ func (e *Engine) start() error {
 	if err := opened.Open(); err != nil {
 		return err
 	}
-	e.scorch, e.sketches = opened.(*scorch.Scorch), sketch.NewCache[place]()
+	e.scorch = opened.(*scorch.Scorch)
 	return nil
 }
 
 func (e *Engine) stop() error {
 	err := e.scorch.Close()
 	e.scorch = nil
-	e.weights.clear()
+	e.cache.attach(nil)
 	return err
 }
 

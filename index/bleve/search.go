@@ -1,7 +1,6 @@
 package bleve
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"runtime"
@@ -10,7 +9,6 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"errlore/index"
-	"errlore/index/sketch"
 )
 
 // Count counts the documents that hold each term.
@@ -38,15 +36,17 @@ func (e *Engine) Top(ctx context.Context, request index.Request) (hits []index.H
 		s := <-e.scorers
 		defer func() { e.scorers <- s }()
 		best := s.best.restart(request.Limit)
-		for i, weights := range e.weights.of(readers) {
-			s.score(readers[i], request)
+		e.cache.attach(readers)
+		for _, r := range readers {
+			s.score(r, request)
+			weights := r.cache.weights
 			for doc, sum := range s.sums {
 				if score := sum * uint32(weights[doc]); score >= best.scores[0] {
-					best.add(leader{score: score, reader: readers[i], doc: uint32(doc), holds: s.holdsOf(doc)})
+					best.add(leader{score: score, reader: r, doc: uint32(doc), holds: s.holdsOf(doc)})
 				}
 			}
 		}
-		hits, err = best.hits(e.sketches)
+		hits, err = best.hits()
 		return err
 	})
 	return hits, err
@@ -115,7 +115,6 @@ type leader struct {
 	doc    uint32
 	reader *reader
 	holds  index.TermSet
-	id     []byte
 }
 
 // leaders keeps every document that was among the best when it came, or tied with the last of them.
@@ -145,49 +144,36 @@ func (l *leaders) add(next leader) {
 	l.scores[at] = next.score
 }
 
-func (l *leaders) hits(sketches *sketch.Cache[place]) (hits []index.Hit, err error) {
+func (l *leaders) hits() ([]index.Hit, error) {
 	l.all = slices.DeleteFunc(l.all, func(each leader) bool { return each.score < l.scores[0] })
 	defer clear(l.all)
 	order := make([]*leader, len(l.all))
 	for i := range l.all {
 		order[i] = &l.all[i]
-		if order[i].id, err = order[i].reader.DocID(uint64(order[i].doc)); err != nil {
-			return nil, err
-		}
 	}
 	slices.SortFunc(order, func(a, b *leader) int {
 		if a.score != b.score {
 			return cmp.Compare(b.score, a.score)
 		}
-		return bytes.Compare(a.id, b.id)
+		return cmp.Compare(a.name(), b.name())
 	})
-	hits = make([]index.Hit, min(len(order), len(l.scores)))
+	hits := make([]index.Hit, min(len(order), len(l.scores)))
 	for i := range hits {
-		if hits[i], err = order[i].hit(sketches); err != nil {
+		document, err := order[i].reader.document(order[i].doc)
+		if err != nil {
 			return nil, err
 		}
+		hits[i] = index.Hit{ID: document.id, Sketch: document.sketch, Holds: order[i].holds}
 	}
 	return hits, nil
 }
 
-// place is where a document lies. A segment never changes.
-type place struct {
-	segment uint64
-	doc     uint32
-}
-
-func (l *leader) hit(sketches *sketch.Cache[place]) (index.Hit, error) {
-	at := place{l.reader.Id(), l.doc}
-	hit := index.Hit{ID: string(l.id), Holds: l.holds, Sketch: sketches.Get(at)}
-	if hit.Sketch != nil {
-		return hit, nil
+// name returns the document's id, which only a tie needs. Thousands may tie, so it reads no sketch.
+func (l *leader) name() string {
+	if known := l.reader.cache.documents[l.doc].Load(); known != nil {
+		return known.id
 	}
-	err := l.reader.VisitDocument(uint64(l.doc), func(field string, _ byte, value []byte, _ []uint64) bool {
-		if field == sketchField {
-			hit.Sketch = bytes.Clone(value)
-			sketches.Add(at, hit.Sketch)
-		}
-		return true
-	})
-	return hit, err
+	id, err := l.reader.DocID(uint64(l.doc))
+	l.reader.err = cmp.Or(l.reader.err, err)
+	return string(id)
 }

@@ -2,7 +2,6 @@ package bleve
 
 import (
 	"context"
-	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 	"github.com/blevesearch/bleve/v2/index/scorch"
@@ -13,6 +12,8 @@ import (
 type reader struct {
 	*scorch.SegmentSnapshot
 	terms segment.TermDictionary
+	// cache is set for Top.
+	cache *segmentCache
 	// dropped holds the documents that are deleted or that the caller must not see.
 	dropped *roaring.Bitmap
 	// err is the first error of any look-up.
@@ -92,28 +93,3 @@ func (r *reader) readWeights() []uint8 {
 	}
 	return weights
 }
-
-// weightCache keeps the document weights of the segments that were last searched.
-type weightCache struct {
-	mu        sync.Mutex
-	bySegment map[uint64][]uint8
-}
-
-func (c *weightCache) of(readers []*reader) [][]uint8 {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	all := make([][]uint8, len(readers))
-	current := make(map[uint64][]uint8, len(readers))
-	for i, r := range readers {
-		if all[i] = c.bySegment[r.Id()]; all[i] == nil {
-			all[i] = r.readWeights()
-		}
-		if r.err == nil {
-			current[r.Id()] = all[i]
-		}
-	}
-	c.bySegment = current
-	return all
-}
-
-func (c *weightCache) clear() { c.of(nil) }

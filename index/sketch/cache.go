@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// cachedBytes bounds a cache. It holds the sketches of about 60,000 threads.
-const cachedBytes = 64 << 20
+// CachedBytes bounds a cache. It holds the sketches of about 60,000 threads.
+const CachedBytes = 64 << 20
 
 // Cache keeps the sketches that were used last. The hundred of one search are half a megabyte, and long
 // threads are among the candidates again and again. It is safe for concurrent use.
@@ -39,7 +39,7 @@ func (c *Cache[K]) Add(key K, s Sketch) {
 		return
 	}
 	c.sketches.Add(key, s)
-	for c.size += len(s); c.size > cachedBytes; {
+	for c.size += len(s); c.size > CachedBytes; {
 		_, oldest, _ := c.sketches.RemoveOldest()
 		c.size -= len(oldest)
 	}
