@@ -30,6 +30,17 @@ type Answer struct {
 // Sure reports whether the first remedy may be called the fix.
 func (a *Answer) Sure() bool { return len(a.Remedies) > 0 && a.Remedies[0].Confidence >= SureFrom }
 
+// shown returns the first results, and those that the remedies matched.
+func (a *Answer) shown(results int) (all []*Result) {
+	for i := range a.Results[:min(len(a.Results), results)] {
+		all = append(all, &a.Results[i])
+	}
+	for i := range a.Remedies {
+		all = append(all, &a.Remedies[i].Matched)
+	}
+	return all
+}
+
 // Verdict says how far the first result can be trusted.
 type Verdict string
 
@@ -89,7 +100,7 @@ type Evidence struct {
 	// Trace is the thread's trace that lines up best with the paste's.
 	Trace    clue.Trace
 	Versions []version.Version
-	// Words are the paste's words in Match, in lower case, for highlighting.
+	// Words are the paste's words in Match, in lower case. They are set when the query asks.
 	Words []string
 }
 

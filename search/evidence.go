@@ -32,7 +32,6 @@ func (p *paste) result(f found) Result {
 	p.showTrace(&r, f.comparison)
 	p.showVersions(&r, &f)
 	r.Match = cmp.Or(f.match, r.Match, f.record.Opening)
-	r.Evidence.Words = p.wordsIn(r.Match.Text)
 	return r
 }
 
@@ -105,17 +104,16 @@ func (p *paste) alignNamed(trace clue.Trace) (best float32, shared []string) {
 	return best, shared
 }
 
-// wordsIn returns the words of a text that the paste holds in some form, in lower case.
-func (p *paste) wordsIn(text string) (shared []string) {
+// highlight notes the words of a result's excerpt that the paste holds in some form.
+func (p *paste) highlight(r *Result) {
 	var held []*word
-	for token := range words.Scan(text) {
+	for token := range words.Scan(r.Match.Text) {
 		held = p.appendWords(held[:0], token)
 		if !slices.ContainsFunc(held, func(w *word) bool { return w.whole }) {
 			continue
 		}
-		if lower := strings.ToLower(token.Text); !slices.Contains(shared, lower) {
-			shared = append(shared, lower)
+		if lower := strings.ToLower(token.Text); !slices.Contains(r.Evidence.Words, lower) {
+			r.Evidence.Words = append(r.Evidence.Words, lower)
 		}
 	}
-	return shared
 }

@@ -25,13 +25,7 @@ func (s *Searcher) improveExcerpts(ctx context.Context, p *paste, viewer corpus.
 	if keywords {
 		reach = defaultLimit
 	}
-	var shown []*Result
-	for i := range answer.Results[:min(len(answer.Results), reach)] {
-		shown = append(shown, &answer.Results[i])
-	}
-	for i := range answer.Remedies {
-		shown = append(shown, &answer.Remedies[i].Matched)
-	}
+	shown := answer.shown(reach)
 	var ids []string
 	for _, r := range shown {
 		if r.Match != r.Record.Opening {
@@ -69,11 +63,14 @@ func (p *paste) quoteRecord(r *Result) {
 
 // shareShown is how much of the paste a result's title and excerpt hold.
 func (p *paste) shareShown(r *Result) float32 {
-	var whole float32
+	return share(p.weightIn(r.Record.Title+"\n"+r.Match.Text), p.wholeWeight())
+}
+
+func (p *paste) wholeWeight() (whole float32) {
 	for _, w := range p.words {
 		whole += w.weight()
 	}
-	return share(p.weightIn(r.Record.Title+"\n"+r.Match.Text), whole)
+	return whole
 }
 
 const maxRecordLines = 12
@@ -99,15 +96,17 @@ func (s *Searcher) readThreads(ctx context.Context, viewer corpus.Viewer, count 
 
 // quoteBestLines keeps the excerpt unless other lines hold more of the paste.
 func (p *paste) quoteBestLines(r *Result, texts []corpus.Excerpt) {
-	best, budget := p.weightIn(r.Match.Text), maxExcerptSearch
+	const nearlyWhole = 0.95
+	best, whole, budget := p.weightIn(r.Match.Text), p.wholeWeight(), maxExcerptSearch
 	for _, text := range texts {
 		searched := text.Text[:min(len(text.Text), budget)]
 		if start, weight := p.bestLines(searched); weight > best {
 			best, r.Match = weight, corpus.Excerpt{MessageID: text.MessageID, Text: around(text.Text, start)}
 		}
-		budget -= len(searched)
+		if budget -= len(searched); best >= nearlyWhole*whole {
+			return
+		}
 	}
-	r.Evidence.Words = p.wordsIn(r.Match.Text)
 }
 
 // maxExcerptSearch is how many bytes of a thread are searched for an excerpt.

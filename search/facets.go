@@ -29,26 +29,22 @@ func (p *paste) isCapped(query Query, all []found) bool {
 
 // lookPastFilter adds to an answer what its filter hides: the other choices, and why nothing is left.
 func (s *Searcher) lookPastFilter(ctx context.Context, query Query, answer *Answer) (err error) {
-	answer.Facets.Capped = answer.Capped
+	counted := &answer.Facets
+	counted.Capped = answer.Capped
+	facetsUnder := func(other filter.Filter) Facets {
+		all, capped, failure := s.resultsUnder(ctx, query, other)
+		counted.Capped, err = counted.Capped || capped, cmp.Or(err, failure)
+		return facets(all)
+	}
 	anySource, anyStatus := query.Filter, query.Filter
 	anySource.Sources, anyStatus.Statuses = nil, nil
 	if query.Choices && len(query.Filter.Sources) > 0 {
-		all, capped, err := s.resultsUnder(ctx, query, anySource)
-		if err != nil {
-			return err
-		}
-		answer.Facets.Sources = withChoices(answer.Facets.Sources, facets(all).Sources, query.Filter.Sources)
-		answer.Facets.Capped = answer.Facets.Capped || capped
+		counted.Sources = withChoices(counted.Sources, facetsUnder(anySource).Sources, query.Filter.Sources)
 	}
 	if query.Choices && len(query.Filter.Statuses) > 0 {
-		all, capped, err := s.resultsUnder(ctx, query, anyStatus)
-		if err != nil {
-			return err
-		}
-		answer.Facets.Statuses = withChoices(answer.Facets.Statuses, facets(all).Statuses, query.Filter.Statuses)
-		answer.Facets.Capped = answer.Facets.Capped || capped
+		counted.Statuses = withChoices(counted.Statuses, facetsUnder(anyStatus).Statuses, query.Filter.Statuses)
 	}
-	if answer.Verdict == None && query.Filter.Narrows() {
+	if err == nil && answer.Verdict == None && query.Filter.Narrows() {
 		err = s.blameFilter(ctx, query, answer)
 	}
 	return err

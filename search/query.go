@@ -44,6 +44,8 @@ type Query struct {
 	Limit  int
 	// Why asks how each score came about.
 	Why bool
+	// Highlight asks which words of each excerpt the paste holds.
+	Highlight bool
 	// Missed says that Text is a report.MissLine, and no paste.
 	Missed bool
 	// Choices asks the facets to count, too, the sources and statuses that the filter leaves out.

@@ -113,7 +113,7 @@ func TestEvidence(t *testing.T) {
 	if line.Match != (corpus.Excerpt{MessageID: "lock-solved/0", Text: lockError}) || !slices.Equal(line.Evidence.Errors, []string{lockError}) {
 		t.Errorf("match = %+v, errors %q", line.Match, line.Evidence.Errors)
 	}
-	words := f.search(search.Query{Text: "affinity"}).Results[0]
+	words := f.search(search.Query{Highlight: true, Text: "affinity"}).Results[0]
 	if words.Match.MessageID != "pinning/1" || !slices.Equal(words.Evidence.Words, []string{"setaffinitymask"}) {
 		t.Errorf("match = %+v, words %q", words.Match, words.Evidence.Words)
 	}

@@ -40,7 +40,13 @@ func (s *Searcher) Search(ctx context.Context, query Query) (Answer, error) {
 	if answer.Results, err = s.results(ctx, p, query, page(all, query.Offset, query.Limit)); err != nil {
 		return answer, err
 	}
-	return answer, s.improveExcerpts(ctx, p, query.Viewer, &answer)
+	err = s.improveExcerpts(ctx, p, query.Viewer, &answer)
+	if query.Highlight {
+		for _, r := range answer.shown(len(answer.Results)) {
+			p.highlight(r)
+		}
+	}
+	return answer, err
 }
 
 // results gives the evidence for a page of threads, and where else their fixes are.

@@ -53,7 +53,7 @@ func (f searchForm) Filtered() bool { return f.Refined() || len(f.Sources)+len(f
 
 func (f searchForm) query() (search.Query, error) {
 	filter, err := f.Parse()
-	return search.Query{Text: f.Paste, Exact: f.Exact, Filter: filter, Choices: true, Offset: (f.Page - 1) * resultsPerPage, Limit: resultsPerPage}, err
+	return search.Query{Text: f.Paste, Exact: f.Exact, Filter: filter, Choices: true, Highlight: true, Offset: (f.Page - 1) * resultsPerPage, Limit: resultsPerPage}, err
 }
 
 // readSearch reads a posted search into the request's form. Its query is then the text of the uploaded file if
