@@ -191,3 +191,14 @@ func TestRecordsAndEnclosuresOfAnyShape(t *testing.T) {
 		checkBounds(t, text)
 	})
 }
+
+// TestRealCauses holds the points in score.go to account. Each output stands below "=== program: words of its cause".
+func TestRealCauses(t *testing.T) {
+	for _, section := range strings.Split("\n"+fixture(t, "first/causes"), "\n=== ")[1:] {
+		heading, output, _ := strings.Cut(section, "\n")
+		program, cause, _ := strings.Cut(heading, ": ")
+		if clues := Read(output + "\n"); len(clues.Errors) == 0 || !strings.Contains(clues.Errors[0].Text, cause) {
+			t.Errorf("%s: want %q first, got\n%s", program, cause, describe(clues))
+		}
+	}
+}
