@@ -18,12 +18,12 @@ func (c *candidate) isAlone() bool { return len(c.contest.errors) == 0 }
 func (c *candidate) isOnlyLine() bool { return len(c.contest.candidates) == 1 }
 
 func (c *candidate) mayStandAlone() bool {
-	isAside := c.level == noteLevel || c.excuse || IsRoutine(c.Text) || words.IsPersonal(c.Text) || isCommitSubject(c.Text)
 	isComplaint := c.reason || c.complains()
 	if c.isOnlyLine() { // as likely a question that someone typed
 		isComplaint = c.saysWhy()
 	}
-	return isComplaint && !isAside && !isSetting(c.Text)
+	isAside := c.level == noteLevel || c.excuse
+	return isComplaint && !isAside && !IsRoutine(c.Text) && !words.IsPersonal(c.Text) && !isCommitSubject(c.Text) && !isSetting(c.Text)
 }
 
 // isSetting recognises markup, a line of a configuration or a script, and a commented one.
@@ -76,17 +76,19 @@ func (t *contest) mayBeOutput(spans []trace.Span) bool {
 	return t.talk <= mostTalk
 }
 
+var nameBytes = ascii.Letters.With(" -.")
+
 func (t *contest) judgeStyle() {
 	code := 0
 	for _, c := range t.candidates {
-		if c.looksLikeCode() {
+		if lines.IsTyped(c.Text) || lines.InCode(c.Text, len(c.Text)) || ascii.HasSuffix(c.Text, ";", "{") {
 			code++
 		}
 		t.hasAlarm = t.hasAlarm || c.soundsAlarm()
 		t.isAddressed = t.isAddressed || ascii.Last(c.Text) == '?'
 	}
-	last := len(t.candidates) - 1
-	endsInName := last > 0 && t.candidates[last].isName()
+	last := t.candidates[len(t.candidates)-1]
+	endsInName := !last.isOnlyLine() && strings.Count(last.Text, " ") < 2 && nameBytes.All(last.Text) && !last.complains()
 	t.isAddressed, t.isCode = t.isAddressed || endsInName, 4*code > len(t.candidates)
 }
 
@@ -98,16 +100,6 @@ func countTalk(s string) (n int) {
 	}
 	return n
 }
-
-func (c *candidate) looksLikeCode() bool {
-	return lines.IsTyped(c.Text) || lines.InCode(c.Text, len(c.Text)) || ascii.HasSuffix(c.Text, ";", "{")
-}
-
-func (c *candidate) isName() bool {
-	return strings.Count(c.Text, " ") < 2 && nameBytes.All(c.Text) && !c.complains()
-}
-
-var nameBytes = ascii.Letters.With(" -.")
 
 // soundsAlarm recognises "CREATE_FAILED", "Stacktrace:" and "job 7 exited with code 1".
 func (c *candidate) soundsAlarm() bool {

@@ -65,12 +65,13 @@ func (r *errorReader) contest() *contest {
 
 // newCandidate reads a line. Only an error comes with its text.
 func (t *contest) newCandidate(f finding, rank int) *candidate {
+	const levelReach = 48 // how far into a message its level may stand
 	raw := ascii.Before(ascii.Head(t.text[f.Start:f.End], MaxLine), "\n")
 	c := &candidate{finding: f, rank: rank, line: parse(raw), contest: t}
 	if rank < 0 {
 		c.Text = withoutBullet(unbox(c.line.Text))
 	}
-	c.level = levelOf(raw[:min(len(raw), max(0, strings.LastIndex(raw, c.line.Text))+levelReach)])
+	c.level = levelOf(ascii.Head(raw, max(0, strings.LastIndex(raw, c.line.Text))+levelReach))
 	if record, ok := readRecord("", c.line.Text); ok {
 		c.level = record.level
 	}
@@ -80,9 +81,6 @@ func (t *contest) newCandidate(f finding, rank int) *candidate {
 	c.weighWords()
 	return c
 }
-
-// levelReach is how far into a message its level may stand.
-const levelReach = 48
 
 func (c *candidate) weighWords() {
 	c.message = strings.ReplaceAll(ascii.Head(Untag(c.Text), maxUnwrapped), "n’t", "n't")
@@ -165,6 +163,9 @@ func (c *candidate) mayLead() bool {
 	if c.isMarked() {
 		return c.rank == 0 || c.mayPassFirst()
 	}
+	if c.isAlone() && !c.mayStandAlone() {
+		return false
+	}
 	s := c.Text
 	isSettings := strings.Count(s, "=") > 2 && !c.saysWhy()
 	sign := signOf(s)
@@ -172,9 +173,7 @@ func (c *candidate) mayLead() bool {
 	switch {
 	case isCode, c.others == 0, !strings.Contains(s, " "), trace.HasOpening(s), sign.vetoed:
 		return false
-	case c.isAlone():
-		return c.mayStandAlone()
-	case c.Generic:
+	case c.Generic && !c.isAlone():
 		return false
 	case c.contest.inLetter && !c.line.Prefixed:
 		return c.saysWhy() && !c.isProse()

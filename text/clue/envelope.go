@@ -1,8 +1,11 @@
 package clue
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
+	"errlore/internal/lazy"
 	"errlore/text/ascii"
 	"errlore/text/trace"
 )
@@ -38,14 +41,12 @@ func envelopeLength(l *trace.Line) int {
 		}
 	}
 	switch c := ascii.At(s, 0); {
-	case c == '#' && ascii.Digits.At(s, 1):
-		return stepLength(s)
-	case c == '#' && strings.HasPrefix(s, "#  Error"): // R's output, commented out
-		return 1
+	case c == '#' && ascii.Contains(ascii.Head(s, 12), ".", " ERROR"), c == '(' && strings.Contains(s, "pid="):
+		return matchLength(numbered(), s)
+	case ascii.Digits[c] && ascii.OneOf(ascii.At(s, ascii.Digits.Skip(s, 0)), ".#"):
+		return matchLength(numbered(), s)
 	case ascii.Digits[c]:
-		return max(secondsLength(s), markedLineLength(l), threadLength(s))
-	case c == '(':
-		return workerLength(s)
+		return markedLineLength(l)
 	case c == ':' && ascii.HasPrefix(s, "::error ", "::error::"):
 		return strings.Index(s[2:], "::") + 4
 	case isKlog(s):
@@ -53,56 +54,30 @@ func envelopeLength(l *trace.Line) int {
 	case ascii.Lowers[c]:
 		return serviceLength(s)
 	}
-	return stampLength(s)
-}
-
-// stampLength measures a level with a time and a place after it: "ERROR 05-01 12:00:00 [core.py:387]".
-func stampLength(s string) int {
-	start := len(s) - len(strings.TrimPrefix(s, "["))
-	level := ascii.Uppers.Leading(s[start:])
-	if len(level) < len("INFO") || levelNamed(level) == unstated {
-		return 0
-	}
-	_, rest := ascii.Field(s)
-	if !ascii.Digits.At(rest, 0) {
-		return 0
-	}
-	if !ascii.Shaped(rest, "99:99:99") {
-		_, rest = ascii.Field(rest)
-	}
-	if !ascii.Shaped(rest, "99:99:99") {
-		return 0
-	}
-	end := ascii.Solid.Skip(s, len(s)-len(rest))
-	if place, after := ascii.Field(ascii.TrimLeft(s[end:])); ascii.OneOf(ascii.Last(place), "])") && strings.Contains(place, ":") {
-		end = ascii.Solid.Skip(s, ascii.Spaces.Skip(s, end))
-		if strings.HasPrefix(after, "-") && !ascii.Solid.At(after, 1) {
-			end = len(s) - len(after) + 1
-		}
-	}
-	return end
-}
-
-// stepLength measures BuildKit's "#8 12.34" and the "#8" of "#8 ERROR:".
-func stepLength(s string) int {
-	end := ascii.Digits.Skip(s, 1)
-	if strings.HasPrefix(s[end:], " ERROR") {
-		return end
-	}
-	if ascii.At(s, end) == ' ' && secondsLength(s[end+1:]) > 0 {
-		return end + 1 + secondsLength(s[end+1:])
+	if level := ascii.Uppers.Leading(strings.TrimPrefix(s, "[")); len(level) >= len("INFO") && levelNamed(level) != unstated {
+		return matchLength(stamped(), s)
 	}
 	return 0
 }
 
-// secondsLength measures the time since a step began, which has four digits or more: "0.412", "12.34".
-func secondsLength(s string) int {
-	point := ascii.Digits.Skip(s, 0)
-	end := ascii.Digits.Skip(s, point+1)
-	if point == 0 || ascii.At(s, point) != '.' || end != len("12.34") || ascii.Solid.At(s, end) {
-		return 0
+// In these patterns, the group that matches is the envelope.
+var (
+	numbered = lazy.Regexp(`^(?:` + strings.Join([]string{
+		`(#\d+) ERROR`, // BuildKit's step
+		`((?:#\d+ )?(?:\d\.\d{3}|\d\d\.\d\d|\d{3}\.\d))(?:\s|$)`, // and the seconds since it began
+		`(\d+#\d*:)`,            // a process and its thread
+		`(\([^)]*pid=[^)]*\)) `, // a worker of Ray or vLLM
+	}, "|") + `)`)
+	// stamped is a level with a time and a place after it: "ERROR 05-01 12:00:00 [core.py:387]".
+	stamped = lazy.Regexp(`^(\S+\s+(?:\d\S*\s+)??\d\d:\d\d:\d\d\S*(?:\s+\S*:\S*[\])](?:\s+-)?)?)(?:\s|$)`)
+)
+
+func matchLength(pattern *regexp.Regexp, s string) int {
+	const longest = 160
+	if groups := pattern.FindStringSubmatchIndex(ascii.Head(s, longest)); groups != nil {
+		return slices.Max(groups[2:])
 	}
-	return end
+	return 0
 }
 
 // markedLineLength measures the number in an excerpt of a log that points at its errors: ">> 813    text".
@@ -110,23 +85,6 @@ func markedLineLength(l *trace.Line) int {
 	end := ascii.Digits.Skip(l.Text, 0)
 	if l.Depth >= 2 && strings.HasPrefix(l.Text[end:], "    ") && signOf(l.Text).weight >= echo {
 		return end
-	}
-	return 0
-}
-
-// threadLength measures a process and its thread: "4711#4711:".
-func threadLength(s string) int {
-	mark := ascii.Digits.Skip(s, 0)
-	if end := ascii.Digits.Skip(s, mark+1); ascii.At(s, mark) == '#' && ascii.At(s, end) == ':' {
-		return end + 1
-	}
-	return 0
-}
-
-// workerLength measures "(Trainer pid=4711)", as Ray and vLLM name a worker.
-func workerLength(s string) int {
-	if end := strings.Index(ascii.Head(s, 80), ") "); end > 0 && strings.Contains(s[:end], "pid=") {
-		return end + 1
 	}
 	return 0
 }

@@ -36,7 +36,7 @@ type errorReader struct {
 	end       int // the last byte of the last error or frame
 	announced int // the number of the line that may hold an error which prose has just announced
 	heading   heading
-	mentions  mentions
+	inEntry   bool           // the line above was part of an entry in a usage text or a change log
 	framesEnd map[string]int // where the last frame of each stream ended
 	// wrapperEdges are where the stacks of wrappers may end or start.
 	wrapperEdges []int
@@ -48,7 +48,7 @@ func (r *errorReader) read(c *trace.Cursor, traces *trace.Reader) bool {
 		r.passBlank(c)
 		return false
 	}
-	if r.mentions.holds(&c.Line) {
+	if r.isMention(&c.Line) {
 		return false
 	}
 	if r.heading.awaits(c) && belongsToHeading(c.Text) {
@@ -77,7 +77,7 @@ func (r *errorReader) read(c *trace.Cursor, traces *trace.Reader) bool {
 }
 
 func (r *errorReader) passBlank(c *trace.Cursor) {
-	r.mentions.open = false
+	r.inEntry = false
 	if r.announced == c.Number {
 		r.announced++
 	}
@@ -128,7 +128,8 @@ func (r *errorReader) worded(c *trace.Cursor, traces *trace.Reader) (string, wei
 	case w == nothing:
 		return r.unmarked(c, traces)
 	}
-	switch stated := statedLevel(envelope, c.Text, sign); {
+	upToCue := c.Text[:ascii.Solid.Skip(c.Text, sign.start)]
+	switch stated := levelOf(envelope + upToCue); {
 	case stated == noteLevel && !traces.ShowsError(c):
 		return text, weightOfNote(text, w)
 	case stated == warningLevel && envelope != "":
@@ -137,11 +138,6 @@ func (r *errorReader) worded(c *trace.Cursor, traces *trace.Reader) (string, wei
 		return text, failure
 	}
 	return text, w
-}
-
-// statedLevel returns the level that stands before a line's cue.
-func statedLevel(envelope, s string, sign sign) level {
-	return levelOf(envelope + s[:ascii.Solid.Skip(s, sign.start)])
 }
 
 // envelopeOf returns what was taken off the start of the cursor's line.
@@ -168,8 +164,7 @@ func weightOfNote(text string, w weight) weight {
 func (r *errorReader) addParts(c *trace.Cursor, text string, w weight, where trace.Span, isCause bool) {
 	if isHeading(text) {
 		r.heading = headingAt(c, w)
-		r.add(text, min(w, echo), where, isCause)
-		r.markGeneric(text)
+		r.addGeneric(text, w, where, isCause)
 		return
 	}
 	wrapper, cause := splitWrapper(text)
@@ -183,15 +178,15 @@ func (r *errorReader) addParts(c *trace.Cursor, text string, w weight, where tra
 		r.add(cause, w, where, isCause)
 	}
 	if wrapper != "" {
-		r.add(wrapper, min(w, echo), where, isCause)
-		r.markGeneric(wrapper)
+		r.addGeneric(wrapper, w, where, isCause)
 	}
 	if cause == "" && words.IsException(ascii.Before(Untag(text), ":")) {
 		r.wrapperEdges = append(r.wrapperEdges, r.framesEnd[c.Stream], where.End)
 	}
 }
 
-func (r *errorReader) markGeneric(text string) {
+func (r *errorReader) addGeneric(text string, w weight, where trace.Span, isCause bool) {
+	r.add(text, min(w, echo), where, isCause)
 	if last := len(r.found) - 1; last >= 0 && r.found[last].Text == text {
 		r.found[last].Generic = true
 	}
@@ -217,9 +212,6 @@ func (r *errorReader) isWrappers(s *trace.Stack) bool {
 
 // readFrame takes what a frame says of the error.
 func (r *errorReader) readFrame(c *trace.Cursor, said trace.Message) {
-	if r.framesEnd == nil {
-		r.framesEnd = map[string]int{}
-	}
 	r.end, r.framesEnd[c.Stream] = c.End-1, c.End
 	if said.Text != "" {
 		r.add(said.Text, failure, c.Span, said.IsCause)
@@ -252,9 +244,6 @@ func (r *errorReader) add(text string, w weight, where trace.Span, cause bool) {
 	}
 	if !cause {
 		r.chain = where.Start
-	}
-	if r.seen == nil {
-		r.seen = map[string]int{}
 	}
 	r.seen[text], r.seen["\n"+key] = r.chain, r.chain
 	if r.counts[w]++; r.counts[w] <= maxContenders {

@@ -3,6 +3,7 @@ package clue
 import (
 	"strings"
 
+	"errlore/internal/lazy"
 	"errlore/text/ascii"
 	"errlore/text/lines"
 	"errlore/text/trace"
@@ -41,7 +42,7 @@ func isHeading(s string) bool {
 	if isVerdict(s) || lacksMessage || givesOnlyCode(s) {
 		return true
 	}
-	if len(s) > 100 || hasNamedCode(s) {
+	if len(s) > 100 {
 		return false
 	}
 	alarm, previous := false, ""
@@ -56,7 +57,7 @@ func isHeading(s string) bool {
 	_, message, _ := strings.Cut(s, ": ")
 	isVersion := strings.HasPrefix(message, "(") && strings.Count(message, " ") < 2 && ascii.Digits.Any(message)
 	saysMore := message != "" && !isVersion && !ascii.Contains(message, "line ", "LINE:") // "Error: map::at"
-	return alarm && !saysMore
+	return alarm && !saysMore && !namedCode().MatchString(s)
 }
 
 // givesOnlyCode recognises a banner's "*** GridException : gr0012".
@@ -81,15 +82,8 @@ func introducesOutput(label string) bool {
 	return isDrivers || label == "Error:"
 }
 
-// hasNamedCode reports whether s holds a constant such as "MPI_ERR_COMM".
-func hasNamedCode(s string) bool {
-	for word := range strings.FieldsSeq(s) {
-		if strings.Contains(word, "_") && ascii.Uppers.Any(word) && !ascii.Lowers.Any(word) {
-			return true
-		}
-	}
-	return false
-}
+// namedCode is a constant such as "MPI_ERR_COMM".
+var namedCode = lazy.Regexp(`(^|\s)[^a-z\s]*([A-Z][^a-z\s]*_|_[^a-z\s]*[A-Z])[^a-z\s]*(\s|$)`)
 
 // opensBanner recognises the headings that hold no cue: a rule with a title, letters drawn large, and a few set phrases.
 func opensBanner(s string) bool {
@@ -134,15 +128,13 @@ func mayBeHeaded(s string) bool {
 	return saysEnough && !isCode && !isAside && !words.IsPersonal(s) && !trace.HasOpening(s) && !isPlace(s) && !IsRoutine(s) && !signOf(s).vetoed
 }
 
-func runsOn(s string) bool { return isUnfinished(s) || ascii.Last(s) == ',' }
-
 // paragraph returns the message that starts on the cursor's line, and passes the lines that it was filled into.
 func paragraph(c *trace.Cursor) string {
 	text := strings.TrimLeft(c.Text, `\_/| `) // what is drawn beside it
-	for n := 0; n < 3 && runsOn(c.Text); n++ {
+	for n := 0; n < 3; n++ {
 		next := c.Peek(1)
-		rest := unbox(next.Text)
-		if !ascii.Lowers.At(rest, 0) || next.Depth != c.Depth || lines.HasTag(rest) || !mayContinue(c, next) {
+		rest, runsOn := unbox(next.Text), isUnfinished(c.Text) || ascii.Last(c.Text) == ','
+		if !runsOn || !ascii.Lowers.At(rest, 0) || next.Depth != c.Depth || lines.HasTag(rest) || !mayContinue(c, next) {
 			break
 		}
 		c.Next()

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"errlore/internal/lazy"
 	"errlore/text/ascii"
 	"errlore/text/lines"
 	"errlore/text/shorten"
@@ -207,27 +208,16 @@ func isTemporary(name string) bool {
 	return len(stem) >= 12 && strings.HasPrefix(stem, "file") && ascii.Hex.All(stem[4:])
 }
 
+var counters = lazy.Regexp(`\d{4,}|([A-Za-z]-)\d{2,}$`)
+
 // maskCounters masks the long numbers in a generated name, such as "job_48213.out", and
 // keeps codes such as "CS0246".
 func maskCounters(token string) string {
-	if !ascii.Lowers.Any(token) {
+	mayHoldOne := ascii.Digits.Count(token) >= 4 || strings.Contains(token, "-")
+	if !mayHoldOne || !ascii.Lowers.Any(token) {
 		return token
 	}
-	var masked []byte
-	for i := 0; i < len(token); {
-		end := ascii.Digits.Skip(token, i)
-		switch {
-		case end-i >= 4, end > i && end == len(token) && ascii.OneOf(ascii.At(token, i-1), "-") && ascii.Letters.At(token, i-2) && end-i > 1:
-			masked = append(masked, '#')
-		case end == i:
-			end++
-			fallthrough
-		default:
-			masked = append(masked, token[i:end]...)
-		}
-		i = end
-	}
-	return string(masked)
+	return counters().ReplaceAllString(token, "${1}#")
 }
 
 var shellPositionBytes = ascii.Digits.With(": ")

@@ -10,6 +10,21 @@ import (
 
 // Usage texts, change logs, comments and the names of tests speak of errors, and report none. Their form tells them.
 
+// isMention reports whether a line is of such a kind, or goes on from the entry above it.
+func (r *errorReader) isMention(l *trace.Line) bool {
+	if r.inEntry && goesOnFromEntry(l) {
+		return true
+	}
+	r.inEntry = isOptionEntry(l.Text) || isChangeNote(l.Text)
+	isCommented := strings.HasSuffix(l.Text, "*/") && !lines.HasTag(l.Text) && strings.Contains(l.Text, "/* ")
+	return r.inEntry || isCommented || isPassedTest(l.Text)
+}
+
+func goesOnFromEntry(l *trace.Line) bool {
+	isSetIn := l.Indented || lines.IsListItem(l.Text)
+	return isSetIn && !lines.StartsMessage(l.Text) && !strings.HasPrefix(l.Text, "Error")
+}
+
 // isOptionEntry recognises "-q, --quiet" and "--retry=N   try again if refused".
 func isOptionEntry(s string) bool {
 	if ascii.At(s, 0) != '-' || !ascii.Letters.At(strings.TrimPrefix(s[1:], "-"), 0) {
@@ -24,39 +39,24 @@ func isOptionEntry(s string) bool {
 }
 
 func isPassedTest(s string) bool {
-	isNumbered := strings.HasPrefix(s, "ok ") && ascii.Digits.At(s, len("ok "))
-	return isNumbered || ascii.HasPrefix(s, "✓ ", "✔ ", "√ ", "--- PASS: ", "[       OK ]", "# Subtest: ") || ascii.HasSuffix(s, " PASSED", "... expected failure")
+	isTicked := ascii.OneOf(ascii.At(s, 0), "\xe2-[#") && ascii.HasPrefix(s, "✓ ", "✔ ", "√ ", "--- PASS: ", "[       OK ]", "# Subtest: ")
+	return isTicked || ascii.Shaped(s, "ok 9") || strings.HasSuffix(s, " PASSED") || strings.HasSuffix(s, "... expected failure")
 }
 
-var changeVerbs = ascii.WordsOf(`fix fixed fixes add added remove removed avoid handle drop prevent improve improved update updated`)
+const changes = `fix fixed fixes add added remove removed avoid handle drop prevent improve improved update updated`
 
-// isChangeNote recognises "- Fixed a crash on error", and an entry that ends in its ticket.
+var changeVerbs, imperatives = ascii.WordsOf(changes), ascii.WordsOf(changes, `use check return don't make`)
+
+// isChangeNote recognises "- Fixed a crash on error", and an entry that ends in a link in Markdown.
 func isChangeNote(s string) bool {
-	if strings.Contains(s, "](") && ascii.Last(s) == ')' { // a link in Markdown
-		return true
-	}
-	mark, rest := ascii.Field(s)
-	if len(mark) == 1 && ascii.OneOf(mark[0], "-*+.") {
-		return changeVerbs.HasFold(ascii.FirstField(rest))
-	}
-	return ascii.HasPrefix(s, "Fix ", "Fixed ", "Fixes ") && !strings.Contains(s, ": ")
+	isLinked := ascii.Last(s) == ')' && strings.Contains(s, "](")
+	isItem := ascii.At(s, 1) == ' ' && ascii.OneOf(s[0], "-*+.") && changeVerbs.HasFold(ascii.FirstField(s[2:]))
+	isFix := strings.HasPrefix(s, "Fix") && changeVerbs.HasFold(ascii.FirstField(s)) && !strings.Contains(s, ": ")
+	return isLinked || isItem || isFix
 }
 
-func isCommented(s string) bool {
-	return strings.HasSuffix(s, "*/") && !lines.HasTag(s) && strings.Contains(s, "/* ")
-}
-
-// mentions follows a text's lines, to tell the whole entries of a usage text or a change log.
-type mentions struct {
-	open bool // the line above was part of an entry
-}
-
-// holds reports whether a line is a mention, or goes on from one.
-func (m *mentions) holds(l *trace.Line) bool {
-	isSetIn := l.Indented || lines.IsListItem(l.Text)
-	if m.open && isSetIn && !lines.StartsMessage(l.Text) && !strings.HasPrefix(l.Text, "Error") {
-		return true
-	}
-	m.open = isOptionEntry(l.Text) || isChangeNote(l.Text)
-	return m.open || isPassedTest(l.Text) || isCommented(l.Text)
+// isCommitSubject reports whether s reads like "net/mlx5: Fix a leak on error".
+func isCommitSubject(s string) bool {
+	tag, rest := ascii.Field(s)
+	return ascii.Last(tag) == ':' && imperatives.HasFold(ascii.FirstField(rest))
 }

@@ -11,9 +11,7 @@ import (
 
 // People write about errors in the words that programs report them in. These tests tell the two apart.
 
-var (
-	errorNouns = ascii.WordsOf(`error errors message messages msg exception failure traceback fails failed crashes`)
-)
+var errorNouns = ascii.WordsOf(`error errors message messages msg exception failure traceback fails failed crashes`)
 
 // isBareComplaint reports whether s reads like "Could not open display" or "MPI_Init failed (rc=3)".
 func isBareComplaint(s string, cue int) bool {
@@ -90,13 +88,4 @@ func countProse(s string) int {
 		}
 	}
 	return n
-}
-
-var imperatives = ascii.WordsOf(`fix add remove use avoid handle check return drop don't prevent improve make update`)
-
-// isCommitSubject reports whether s reads like "net/mlx5: Fix a leak on error".
-func isCommitSubject(s string) bool {
-	tag, rest := ascii.Field(s)
-	verb, _ := ascii.Field(rest)
-	return ascii.Last(tag) == ':' && imperatives.HasFold(verb)
 }

@@ -1,8 +1,6 @@
 package clue
 
 import (
-	"strings"
-
 	"errlore/text"
 	"errlore/text/ascii"
 	"errlore/text/lines"
@@ -65,27 +63,20 @@ func framesOf(s *trace.Stack, limit int) Trace {
 
 // scan gives each line of a plain text to the reader that knows it.
 func scan(text string) (errors errorReader, traces trace.Reader) {
-	errors.text = text
+	errors = errorReader{text: text, seen: map[string]int{}, framesEnd: map[string]int{}}
+	errors.around.lines = make([]trace.Span, 0, nearLines+1)
 	lines := &source{text: text}
 	for c := trace.NewCursor(lines); c.Next(); {
 		if errors.counts[failure] >= enoughFailures {
 			lines.skipTo(len(text) - lastPart)
 		}
-		if said, ok := readFrame(c, &traces); ok {
+		if said, ok := traces.Read(c); ok {
 			errors.readFrame(c, said)
 		} else if errors.read(c, &traces) {
 			traces.End(c)
 		}
 	}
 	return errors, traces
-}
-
-// readFrame keeps C++'s "what():" from the traces. With a frame run into its line, it looks like a call.
-func readFrame(c *trace.Cursor, traces *trace.Reader) (trace.Message, bool) {
-	if strings.HasPrefix(c.Text, "what():") {
-		return trace.Message{}, false
-	}
-	return traces.Read(c)
 }
 
 // IsFrame reports whether one line, taken alone, is a frame of a stack trace.
@@ -100,5 +91,5 @@ func IsError(text string) bool {
 	l.Text = unbox(l.Text)
 	found, w := judge(l.Text, isLogged(&l))
 	sure := w != doubt || l.Prefixed || lines.HasTag(found)
-	return w != nothing && found == l.Text && sure && !new(mentions).holds(&l)
+	return w != nothing && found == l.Text && sure && !new(errorReader).isMention(&l)
 }

@@ -8,7 +8,8 @@ import (
 )
 
 // A failing run says what failed, often many times, and once why. Every candidate gets the points of
-// the traits that it has, and the one with the most is listed first.
+// the traits that it has, and the one with the most is listed first. The points are set by hand, in steps
+// of five: 5 breaks a tie, 10 is a hint, and 20 outweighs a line's marks.
 
 // nearBytes is how far apart two lines may be and still tell of one failure.
 const nearBytes = 600
@@ -48,7 +49,6 @@ var traits = []trait{
 	{"goes on anyway", -20, func(c *candidate) bool { return c.excuse }},
 	{"routine", -20, (*candidate).isProgress},
 	{"no complaint", -25, func(c *candidate) bool { return !c.isMarked() && !c.reason && !c.complains() }},
-	{"typed", -15, func(c *candidate) bool { return !c.isMarked() && lines.IsTyped(c.Text) }},
 	{"a link", -10, func(c *candidate) bool { return strings.Contains(c.Text, "://") && !c.saysWhy() }},
 	{"columns", -10, func(c *candidate) bool { return !c.isMarked() && strings.Contains(c.Text, "    ") && !c.saysWhy() }},
 	{"signed", 15, func(c *candidate) bool { return !c.isMarked() && c.isSigned() }},
@@ -74,7 +74,7 @@ var traits = []trait{
 	{"alone, some talk", -15, func(c *candidate) bool { return c.contest.talk > 0.04 }},
 	{"alone, some marks", 10, func(c *candidate) bool { return c.contest.marks > 0.025 }},
 	{"alone, in code", -25, func(c *candidate) bool { return c.contest.isCode }},
-	{"alone, one line with no known reason", -25, func(c *candidate) bool { return c.isAlone() && c.isOnlyLine() && !c.reason && !c.isLocated() }},
+	{"alone, one line with no known reason", -25, func(c *candidate) bool { return c.isAlone() && c.isOnlyLine() && !c.reason && !c.isSigned() }},
 	{"alone, in a list", -20, func(c *candidate) bool { return c.isAlone() && lines.IsListItem(c.line.Text) && !c.isBelowHeading() }},
 	{"alone, addressed", -20, func(c *candidate) bool { return c.contest.isAddressed }},
 	{"alone, a path or a quote", 15, func(c *candidate) bool { return c.isAlone() && ascii.Contains(" "+c.Text, " /", " '", " ‘", " ./") }},

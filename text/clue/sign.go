@@ -1,10 +1,9 @@
 package clue
 
 import (
-	"math"
-	"strconv"
 	"strings"
 
+	"errlore/internal/lazy"
 	"errlore/text/ascii"
 	"errlore/text/lines"
 )
@@ -90,8 +89,6 @@ func isSigned(lead string) bool {
 
 var classBytes = ascii.Word.With(".$")
 
-var dots = ascii.SetOf(".")
-
 // weighMarker weighs "error" or "exception" at s[start:end], and returns where its word starts.
 func weighMarker(s string, start, end int) (weight, int) {
 	if ascii.Word.At(s, end) {
@@ -100,7 +97,7 @@ func weighMarker(s string, start, end int) (weight, int) {
 	word, rest := s[start:end], s[end:]
 	from := max(0, start-maxFunction)
 	from += classBytes.SkipBack(s[from:], start-from)
-	from = dots.Skip(s, from)
+	from = start - len(strings.TrimLeft(s[from:start], "."))
 	singleColon := ascii.At(rest, 0) == ':' && ascii.At(rest, 1) != ':'
 	colon := singleColon || strings.HasPrefix(rest, " : ")
 	if from < start { // a class: "KeyError", "java.io.IOException", "socket.error"
@@ -113,14 +110,14 @@ func weighMarker(s string, start, end int) (weight, int) {
 		}
 		return nothing, start
 	}
-	switch {
+	switch near := ascii.Head(rest, 32); {
 	case ascii.OneOf(ascii.At(s, start-1), "-/\\#<"), ascii.OneOf(ascii.At(rest, 0), "-/="), ascii.At(rest, 0) == '.' && ascii.Letters.At(rest, 1): // in a path or an option
 		return nothing, start
-	case colon && isMeasure(rest[1:]):
+	case colon && measure().MatchString(near):
 		return nothing, start
-	case colon, word == "ERROR", word == "EXCEPTION", ascii.At(s, start-1) == '[' && ascii.At(rest, 0) == ']', isErrorCode(rest):
+	case colon, word == "ERROR", word == "EXCEPTION", ascii.At(s, start-1) == '[' && ascii.At(rest, 0) == ']', errorCode().MatchString(near):
 		return failure, start
-	case ascii.Uppers[word[0]] && saysWhere(rest), ascii.Uppers[word[0]] && ascii.HasSuffix(s[:start], "== ", "** ", "!! "), start == 0 && strings.HasPrefix(rest, "   "): // a column of levels
+	case ascii.Uppers[word[0]] && whereabouts().MatchString(ascii.Head(rest, maxErrorText)), ascii.Uppers[word[0]] && ascii.HasSuffix(s[:start], "== ", "** ", "!! "), start == 0 && strings.HasPrefix(rest, "   "): // a column of levels
 		return failure, start
 	case len(word) == len("error") && ascii.At(rest, 0) != '(':
 		return doubt, start
@@ -128,31 +125,15 @@ func weighMarker(s string, start, end int) (weight, int) {
 	return nothing, start
 }
 
-// isMeasure reports whether s, after "error:", is a fraction: " 0.03%", " 1.2e-08".
-func isMeasure(s string) bool {
-	value := strings.TrimRight(ascii.FirstField(ascii.TrimLeft(s)), "),")
-	number, err := strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
-	return err == nil && math.Abs(number) < 1 && strings.Contains(value, ".")
-}
-
-var codeLeadBytes = ascii.Uppers.With("#-")
-
-// isErrorCode reports whether s, after "error", is a compiler's code: " C2065:", "[E0382]:", " #6404:".
-func isErrorCode(s string) bool {
-	if !ascii.OneOf(ascii.At(s, 0), " [") {
-		return false
-	}
-	digits := codeLeadBytes.Skip(s, 1)
-	end := ascii.Digits.Skip(s, digits)
-	return end > digits && ascii.HasPrefix(s[end:], ":", "]:", " :")
-}
-
-// isCalled reports whether the second word of s is a call, as in R's "in library(stats".
-func isCalled(s string) bool {
-	_, rest := ascii.Field(ascii.TrimLeft(s))
-	word, _ := ascii.Field(rest)
-	return strings.Index(word, "(") > 0
-}
+// What may follow the word "error".
+var (
+	// measure is a fraction: ": 0.03%", ": 1.2e-08".
+	measure = lazy.Regexp(`^: +-?(0\.\d+|\d\.\d+[eE]-\d+)([%), ]|$)`)
+	// errorCode is a compiler's: " C2065:", "[E0382]:", " #6404:".
+	errorCode = lazy.Regexp(`^[ \[][A-Z#-]*\d+[\] ]?:`)
+	// whereabouts leads to a message or names a call: " at line 3:", " in library(stats".
+	whereabouts = lazy.Regexp("^ (in|at|while|during|on line) ( *[^ (]+\\(|.*[:`])")
+)
 
 // isThrown reports whether an exception's name with no colon, between lead and rest, was printed by a runtime.
 func isThrown(lead, rest string) bool {
@@ -164,12 +145,4 @@ func isThrown(lead, rest string) bool {
 	}
 	lead = ascii.Trim(lead)
 	return lead == "" || ascii.OneOf(ascii.Last(lead), `:">]`)
-}
-
-// saysWhere reports whether s, after "Error", goes on as in "Error in f(x) :".
-func saysWhere(s string) bool {
-	if !ascii.HasPrefix(s, " in ", " at ", " while ", " during ", " on line") {
-		return false
-	}
-	return ascii.Contains(s, ":", "`") || isCalled(s)
 }

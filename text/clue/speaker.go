@@ -3,6 +3,7 @@ package clue
 import (
 	"strings"
 
+	"errlore/internal/lazy"
 	"errlore/text/ascii"
 	"errlore/text/lines"
 )
@@ -19,35 +20,20 @@ func changesSpeaker(s string) bool {
 	first, rest := ascii.Field(s)
 	name, tagged := strings.CutSuffix(first, ":")
 	isBystander := bystanders.Has(name) || lines.IsTool(name)
-	_, isShells := shellMessage(s)
 	isTiming := first == "real" && ascii.Digits.At(rest, 0)
+	typist, _, isTyped := strings.Cut(s, "$ ") // "(base) pat@node01:~$ ls"
+	isPrompt := isTyped && strings.Contains(typist, "@") && strings.Count(typist, " ") < 2
 	isSigned := tagged && isBystander
-	return isSigned || isShells || isShellObituary(s) || isTiming || isPrompt(s) || ascii.HasPrefix(s, "=>> ", "mpirun noticed ", "mpirun detected ")
+	return isSigned || shellPlace().MatchString(s) || isShellObituary(s) || isTiming || isPrompt || ascii.HasPrefix(s, "=>> ", "mpirun noticed ", "mpirun detected ")
 }
 
-// isPrompt recognises "pat@node01:~$ ls", also behind an environment's name.
-func isPrompt(s string) bool {
-	first, rest := ascii.Field(s)
-	if first != "" && first[0] == '(' && ascii.Last(first) == ')' {
-		first = ascii.FirstField(rest)
-	}
-	return strings.Contains(first, "@") && ascii.OneOf(ascii.Last(first), "$#")
-}
-
-// shellMessage returns what follows "job.sh: line 4: " and a process's number.
-func shellMessage(s string) (message string, ok bool) {
-	script, rest := ascii.Field(s)
-	rest, ok = strings.CutPrefix(rest, "line ")
-	if !ok || ascii.Last(script) != ':' || ascii.At(rest, ascii.Digits.Skip(rest, 0)) != ':' {
-		return "", false
-	}
-	return strings.TrimLeft(rest, "0123456789: "), true
-}
+// shellPlace is what a shell puts before its message: "job.sh: line 4: ", and perhaps a process's number.
+var shellPlace = lazy.Regexp(`^\S+: line \d+:[\d ]*`)
 
 // isShellObituary reports whether s is how a shell says that a signal ended its child.
 func isShellObituary(s string) bool {
-	if message, ok := shellMessage(s); ok {
-		s = ascii.FirstField(message)
+	if colon := strings.IndexByte(s, ':'); colon > 0 && strings.HasPrefix(s[colon:], ": line ") {
+		s = ascii.FirstField(shellPlace().ReplaceAllString(s, ""))
 	}
 	return s == "Aborted" || s == "Killed" || s == "Killed: 9"
 }

@@ -21,9 +21,6 @@ type surroundings struct {
 }
 
 func (s *surroundings) pass(line trace.Span) {
-	if s.lines == nil {
-		s.lines = make([]trace.Span, 0, nearLines+1)
-	}
 	s.lines = append(s.lines, line)
 	if s.owed > 0 {
 		s.owed, s.kept = s.owed-1, len(s.lines)

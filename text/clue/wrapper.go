@@ -13,7 +13,7 @@ import (
 // outcome, and all the rest is names, numbers and filler. "Execution failed for task ':app:test'."
 
 var (
-	stepWords = ascii.WordsOf(`command commands process processes subprocess child task tasks job jobs step stage rule goal recipe script hook
+	stepWords = ascii.WordsOf(`command commands cmd process processes subprocess child task tasks job jobs step stage rule goal recipe script hook
 		build building rebuilding re-building compile compiling compilation install installing installation execute executing execution
 		run running workflow pipeline worker backend wheel wheels metadata vignette vignettes safe-call solve reconciler mojo subcommand tests examples
 		configure configuring lifecycle make ninja exit exited exitcode`)
@@ -24,7 +24,7 @@ var (
 		occurred occured encountered caught called call returned return ended finished complete completed completion it code status value result
 		exiting processing generating generation preparing getting requirements project package packages shared library binary
 		dependencies remote local diagnostics line lines file signal unexpectedly unexpected unhandled root system rank pid err`)
-	statusWords = ascii.WordsOf(`exit exited exitcode non-zero nonzero`)
+	statusWords = ascii.WordsOf(`exit exited exitcode non-zero nonzero ret`)
 	nameLeads   = ascii.WordsOf(`for of project package`)
 )
 

@@ -41,7 +41,7 @@ func (l *Line) prefix() int {
 		return 3
 	case c == '#' && ascii.HasPrefix(s, "#> ", "## "): // knitr
 		return 2
-	case c == '#' && ascii.HasPrefix(s, "# Error", "# Warning", "#   "): // R output, commented out
+	case c == '#' && ascii.HasPrefix(s, "# Error", "#  Error", "# Warning", "#   "): // R output, commented out
 		return 1
 	case ascii.Digits[c]:
 		if end := ascii.Digits.Skip(s, 0); end <= 2 && ascii.At(s, end) == '>' { // MSBuild

@@ -3,6 +3,7 @@ package trace
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 const (
@@ -37,7 +38,8 @@ type Message struct {
 
 // Read takes the cursor's line if it is a frame.
 func (r *Reader) Read(c *Cursor) (Message, bool) {
-	if c.Text == "" {
+	// With a frame run into its line, C++'s "what():" would look like a call.
+	if c.Text == "" || strings.HasPrefix(c.Text, "what():") {
 		return Message{}, false
 	}
 	first, start, stream, label := c.Number, c.Start, c.Stream, c.Label
