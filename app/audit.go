@@ -6,7 +6,7 @@ import (
 	"errlore/app/auth"
 	"errlore/corpus"
 	"errlore/corpus/store"
-	"errlore/search"
+	"errlore/search/referral"
 )
 
 // AuditEntry is a decision, with the threads that it is about. They are nil when they are gone.
@@ -30,11 +30,11 @@ func (a *App) AuditLog(ctx context.Context, actor auth.Actor, offset, limit int)
 			continue
 		}
 		entry := AuditEntry{Decision: decision}
-		if entry.Thread, err = search.RecordOf(ctx, a.store, actor.Inspector(), decision.Key); err != nil {
+		if entry.Thread, err = referral.RecordOf(ctx, a.store, actor.Inspector(), decision.Key); err != nil {
 			return nil, err
 		}
 		if decision.Target != "" && decision.Action != corpus.MarkFix {
-			if entry.Other, err = search.RecordOf(ctx, a.store, actor.Inspector(), decision.Target); err != nil {
+			if entry.Other, err = referral.RecordOf(ctx, a.store, actor.Inspector(), decision.Target); err != nil {
 				return nil, err
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"errlore/corpus"
 	"errlore/corpus/store"
 	"errlore/derive"
-	"errlore/search"
+	"errlore/search/referral"
 	"errlore/text"
 	"errlore/text/version"
 )
@@ -167,7 +167,7 @@ func haveRivalFixes(a, b *corpus.Thread) bool {
 }
 
 func (a *App) checkNoRing(ctx context.Context, thread, target *corpus.Thread) error {
-	chain, err := search.Chain(ctx, a.store, corpus.Everything, &target.Record)
+	chain, err := referral.Chain(ctx, a.store, corpus.Everything, &target.Record)
 	if slices.ContainsFunc(chain, func(r *corpus.Record) bool { return r.ID == thread.ID }) {
 		return corpus.Invalid("that thread already points to this one for its fix; undo that first")
 	}

@@ -11,6 +11,7 @@ import (
 	"errlore/ingest/jsonl"
 	"errlore/ingest/mail"
 	"errlore/search"
+	"errlore/search/referral"
 )
 
 const maxRelated = 6
@@ -20,7 +21,7 @@ type Thread struct {
 	// Its ID is not the one asked for when a merge has retired that.
 	*corpus.Thread
 	// Elsewhere is nil unless another thread holds the fix.
-	Elsewhere *search.Referral
+	Elsewhere *referral.Referral
 	// Related are other threads that show the same error, solved ones first.
 	Related []search.Result
 }
@@ -35,7 +36,7 @@ func (a *App) Thread(ctx context.Context, actor auth.Actor, id string) (thread T
 		return err
 	})
 	if errors.Is(err, ErrIndexBusy) {
-		thread.Elsewhere, err = search.Refer(ctx, a.store, actor.Viewer(), &thread.Record)
+		thread.Elsewhere, err = referral.From(ctx, a.store, actor.Viewer(), &thread.Record)
 	}
 	return thread, err
 }

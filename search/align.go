@@ -83,7 +83,7 @@ type step struct {
 }
 
 func (p *paste) step(h sketch.Hash) step {
-	if f := p.frameAt.get(h); f != nil {
+	if f := p.frameAt.Get(h); f != nil {
 		return step{f, f.rarity}
 	}
 	if h&index.Unnamed != 0 {

@@ -1,7 +1,10 @@
 package search
 
 import (
+	"slices"
+
 	"errlore/corpus"
+	"errlore/search/referral"
 	"errlore/text/clue"
 	"errlore/text/version"
 )
@@ -83,12 +86,28 @@ type Result struct {
 	// VersionAdvice compares the paste's versions with those of the thread's fix.
 	VersionAdvice string
 	// Elsewhere is nil unless another thread holds its fix.
-	Elsewhere *Referral
+	Elsewhere *referral.Referral
 	// Why makes up its rank. It is set when the query asks.
 	Why []Factor
 
 	// repeatsPaste is set when the thread holds a stretch of the paste word for word.
 	repeatsPaste bool
+}
+
+// Remedy returns the thread's remedy for what matched, or nil: an admin's fix, else the first answer to the
+// matching message, else the thread's fix.
+func (r *Result) Remedy() *corpus.Remedy {
+	fix := r.Record.Fix()
+	matched := slices.IndexFunc(r.Record.Findings, func(f corpus.Finding) bool { return f.MessageID == r.Match.MessageID })
+	if matched < 0 || r.Record.Status() == corpus.Curated {
+		return fix
+	}
+	problem := r.Record.Findings[matched].Position
+	answers := slices.IndexFunc(r.Record.Remedies, func(remedy corpus.Remedy) bool { return remedy.Problem == problem && remedy.Notable() })
+	if fixAnswers := fix != nil && fix.Problem == problem; fixAnswers || answers < 0 {
+		return fix
+	}
+	return &r.Record.Remedies[answers]
 }
 
 // Evidence is what a thread shares with the paste.

@@ -52,7 +52,7 @@ type sharedWords struct {
 // sharedWith returns what each of the paste's errors shares with one of a thread's.
 func (p *paste) sharedWith(line sketch.Hashes) (shared [maxPasteErrors]sharedWords) {
 	for i := 2; i < line.Len(); i++ {
-		w := p.wordAt.get(line.At(i))
+		w := p.wordAt.Get(line.At(i))
 		for rank := 0; w != nil && w.errors>>rank != 0; rank++ {
 			if w.errors&(1<<rank) != 0 {
 				shared[rank].rarity += w.rarity

@@ -9,7 +9,7 @@ import (
 func (p *paste) compareTitle(c *comparison, title sketch.Hashes) {
 	var weight, rarity, others float32
 	for i := range title.Len() {
-		if w := p.wordAt.get(title.At(i)); w != nil {
+		if w := p.wordAt.Get(title.At(i)); w != nil {
 			weight += w.weight()
 			rarity += w.rarity
 			c.features[headingInTitle] += w.headingWeight()

@@ -173,7 +173,7 @@ func inGeneral(o *offer) fit {
 func (p *paste) lookUp(line string) (all []*word) {
 	for token := range words.Scan(line) {
 		if token.Kind == words.Word {
-			all = append(all, p.wordAt.get(p.lexicon.LookUp(token.Text).Hash))
+			all = append(all, p.wordAt.Get(p.lexicon.LookUp(token.Text).Hash))
 		}
 	}
 	return all

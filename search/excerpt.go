@@ -142,11 +142,11 @@ func (p *paste) appendWords(held []*word, token words.Token) []*word {
 		return held
 	}
 	lexeme := p.lexicon.LookUp(token.Text)
-	if w := p.wordAt.get(lexeme.Hash); w != nil && !w.stop {
+	if w := p.wordAt.Get(lexeme.Hash); w != nil && !w.stop {
 		held = append(held, w)
 	}
 	for _, part := range lexeme.Parts {
-		if w := p.wordAt.get(part.Hash); w != nil && !w.stop {
+		if w := p.wordAt.Get(part.Hash); w != nil && !w.stop {
 			held = append(held, w)
 		}
 	}

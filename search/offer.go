@@ -82,9 +82,9 @@ func (p *paste) offersOf(thread *found, place int, topRank float32) (all []*offe
 		bestProblem, all = max(bestProblem, o.problemWords), append(all, &o)
 	}
 	all = p.withFittingDocs(all)
-	if referral := thread.elsewhere; referral != nil && referral.Record.Fix() != nil {
+	if other := thread.elsewhere; other != nil && other.Record.Fix() != nil {
 		o := blank
-		o.home, o.Remedy = referral.Record, referral.Record.Fix()
+		o.home, o.Remedy = other.Record, other.Record.Fix()
 		o.tie = tie{answersIt: len(shown) > 0, problemWords: thread.features[wordsInQuestion]}
 		all = append(all, &o)
 	}

@@ -42,7 +42,7 @@ func (p *paste) compareAdvice(all []*offer) {
 func (o *offer) compareWords(whole, firstError float32) {
 	o.fresh = make([]uint32, 0, len(o.Words))
 	for _, h := range o.Words {
-		echo, isName := o.paste.wordAt.get(sketch.Hash(h)), o.problemHolds(sketch.Hash(h))
+		echo, isName := o.paste.wordAt.Get(sketch.Hash(h)), o.problemHolds(sketch.Hash(h))
 		if echo == nil {
 			if o.fresh = append(o.fresh, h); isName {
 				o.otherNames += typicalRarity * typicalRarity

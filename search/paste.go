@@ -43,9 +43,9 @@ type paste struct {
 	lines []pair
 
 	lexicon *index.Lexicon
-	wordAt  table[*word]
-	frameAt table[*frame]
-	seen    table[bool]
+	wordAt  sketch.Table[*word]
+	frameAt sketch.Table[*frame]
+	seen    sketch.Table[bool]
 	// sought is every term that may go into the request for candidates.
 	sought []*sought
 	// best holds each feature's highest value among the candidates.
@@ -174,7 +174,7 @@ func (p *paste) findProgram() {
 	}
 	name, _, named := strings.Cut(p.errors[0].Text, ": ")
 	if stems := p.lexicon.Line(name); named && len(stems) == 1 && !stems[0].Stop {
-		p.program = p.wordAt.get(stems[0].Hash)
+		p.program = p.wordAt.Get(stems[0].Hash)
 	}
 }
 
@@ -187,10 +187,10 @@ func (p *paste) specific() bool {
 }
 
 func (p *paste) word(s *index.Stem, emphasis float32) *word {
-	w := p.wordAt.get(s.Hash)
+	w := p.wordAt.Get(s.Hash)
 	if w == nil {
 		w = &word{sought: sought{term: s.Term, slot: -1}, probe: sketch.NewProbe(s.Hash), stop: s.Stop}
-		p.wordAt.put(s.Hash, w)
+		p.wordAt.Put(s.Hash, w)
 		if w.stop {
 			w.count, w.rarity = math.MaxInt, 0.05
 		} else {
@@ -236,10 +236,10 @@ func (p *paste) addText(text string, lines []focus.Passage) {
 
 // novel reports whether this is the first time that the paste holds a pair or a detail.
 func (p *paste) novel(h sketch.Hash) bool {
-	if p.seen.get(h) {
+	if p.seen.Get(h) {
 		return false
 	}
-	p.seen.put(h, true)
+	p.seen.Put(h, true)
 	return true
 }
 
@@ -293,10 +293,10 @@ func (p *paste) addError(rank int, e clue.Error, at focus.ErrorSpan) {
 func (p *paste) addTrace(rank int, trace clue.Trace) {
 	entry := pasteTrace{weight: focus.TraceWeight(rank)}
 	for depth, h := range index.FrameHashes(trace) {
-		f := p.frameAt.get(h)
+		f := p.frameAt.Get(h)
 		if f == nil {
 			f = &frame{sought: sought{term: index.FrameField.Hashed(h), slot: -1}, named: h&index.Unnamed == 0}
-			p.frameAt.put(h, f)
+			p.frameAt.Put(h, f)
 			p.frames = append(p.frames, f)
 			p.sought = append(p.sought, &f.sought)
 		}

@@ -8,19 +8,14 @@ import (
 	"errlore/corpus"
 	"errlore/index"
 	"errlore/search/filter"
+	"errlore/search/referral"
 )
 
 // Corpus is what a search needs of the store.
 type Corpus interface {
-	// Records returns, in the order asked, those of the threads that exist and that the viewer may
-	// see. Records are shared: a caller must not change them.
-	Records(ctx context.Context, viewer corpus.Viewer, ids []string) ([]*corpus.Record, error)
+	referral.Corpus
 	// Thread returns a whole thread, or corpus.ErrNotFound. It costs about a millisecond.
 	Thread(ctx context.Context, viewer corpus.Viewer, id string) (*corpus.Thread, error)
-	// ThreadOf returns the thread that holds the message with a key, or corpus.ErrNotFound.
-	ThreadOf(ctx context.Context, viewer corpus.Viewer, key string) (*corpus.Thread, error)
-	// ThreadsAt returns the ids of the threads that have a page at a web address.
-	ThreadsAt(ctx context.Context, viewer corpus.Viewer, address string) ([]string, error)
 }
 
 // Searcher searches a corpus through its index. It is safe for concurrent use.

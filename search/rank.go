@@ -66,7 +66,7 @@ func (s *Searcher) rank(ctx context.Context, p *paste, request index.Request) ([
 
 // countLinks credits each thread with the links to it from other candidates, the more the closer those are to the paste.
 func countLinks(all []*comparison) {
-	var credit table[float32]
+	var credit sketch.Table[float32]
 	var top float32
 	for _, c := range all {
 		top = max(top, c.features[wordFrequency])
@@ -74,13 +74,13 @@ func countLinks(all []*comparison) {
 	for _, c := range all {
 		for i := range c.links.Len() {
 			closeness := share(c.features[wordFrequency], top)
-			credit.put(c.links.At(i), credit.get(c.links.At(i))+closeness*closeness*closeness)
+			credit.Put(c.links.At(i), credit.Get(c.links.At(i))+closeness*closeness*closeness)
 		}
 	}
 	for _, c := range all {
 		var sum float32
-		for i := 0; credit.size > 0 && i < c.pages.Len(); i++ {
-			sum += credit.get(c.pages.At(i))
+		for i := 0; credit.Len() > 0 && i < c.pages.Len(); i++ {
+			sum += credit.Get(c.pages.At(i))
 		}
 		c.features[linkedTo] = float32(math.Log1p(2 * float64(sum)))
 	}

@@ -81,7 +81,7 @@ func (o *offer) vouchedFor() bool {
 		return false
 	}
 	if o.home != o.thread.record {
-		return o.thread.same && o.thread.elsewhere.byAdmin
+		return o.thread.same && o.thread.elsewhere.ByAdmin
 	}
 	return o.thread.same && o.Status == corpus.Curated
 }

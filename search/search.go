@@ -9,6 +9,7 @@ import (
 
 	"errlore/corpus"
 	"errlore/search/focus"
+	"errlore/search/referral"
 	"errlore/text/clue"
 )
 
@@ -70,7 +71,7 @@ func (s *Searcher) results(ctx context.Context, p *paste, query Query, page []fo
 
 // Related returns the other threads that show the same error as a thread, solved ones first, and which
 // thread holds its fix if another does.
-func (s *Searcher) Related(ctx context.Context, viewer corpus.Viewer, record *corpus.Record, limit int) ([]Result, *Referral, error) {
+func (s *Searcher) Related(ctx context.Context, viewer corpus.Viewer, record *corpus.Record, limit int) ([]Result, *referral.Referral, error) {
 	all, p, err := s.showingSame(ctx, viewer, record)
 	if err != nil {
 		return nil, nil, err
@@ -81,7 +82,7 @@ func (s *Searcher) Related(ctx context.Context, viewer corpus.Viewer, record *co
 	for _, f := range page(all, 0, limit) {
 		related = append(related, p.result(f))
 	}
-	stated, err := Refer(ctx, s.corpus, viewer, record)
+	stated, err := referral.From(ctx, s.corpus, viewer, record)
 	return related, cmp.Or(stated, solvedAmong(record, related)), err
 }
 
@@ -112,7 +113,7 @@ type found struct {
 	// match is set when the excerpt is already known.
 	match corpus.Excerpt
 	// elsewhere is set once referred is.
-	elsewhere *Referral
+	elsewhere *referral.Referral
 	referred  bool
 }
 

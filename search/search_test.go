@@ -14,6 +14,7 @@ import (
 	"errlore/corpus"
 	"errlore/search"
 	"errlore/search/filter"
+	"errlore/search/referral"
 	"errlore/text/clue"
 	"errlore/text/version"
 	"errlore/text/words"
@@ -122,7 +123,7 @@ func TestUnseenThreadsHaveNoEffect(t *testing.T) {
 		f.corpus.set(thread.ID, thread)
 	}
 	f.catchUp()
-	if diff := cmp.Diff(before, replies(), cmp.AllowUnexported(search.Result{}, search.Referral{}, corpus.Merit{}, clue.Frame{}, version.Version{})); diff != "" {
+	if diff := cmp.Diff(before, replies(), cmp.AllowUnexported(search.Result{}, referral.Referral{}, corpus.Merit{}, clue.Frame{}, version.Version{})); diff != "" {
 		t.Errorf("public replies changed:\n%s", diff)
 	}
 	f.wantResults(search.Query{Text: "secretword", Viewer: corpus.Viewer{Hidden: true}}, "0")

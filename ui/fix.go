@@ -8,6 +8,7 @@ import (
 	"errlore/app/auth"
 	"errlore/corpus"
 	"errlore/search"
+	"errlore/search/referral"
 	"errlore/search/wording"
 	"errlore/text/version"
 	"errlore/ui/body"
@@ -139,7 +140,7 @@ func (v *visit) fixOf(record *corpus.Record) (*fix, error) {
 }
 
 // fixAt returns the fix of the thread that a pointer leads to, or nil.
-func (v *visit) fixAt(pointer *search.Referral) (*fix, error) {
+func (v *visit) fixAt(pointer *referral.Referral) (*fix, error) {
 	if pointer == nil {
 		return nil, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"errlore/app"
 	"errlore/corpus"
 	"errlore/search"
+	"errlore/search/referral"
 )
 
 const maxThreadErrors = 10
@@ -134,7 +135,7 @@ func newResolution(record *corpus.Record) Resolution {
 	}
 }
 
-func newElsewhere(pointer *search.Referral) *Elsewhere {
+func newElsewhere(pointer *referral.Referral) *Elsewhere {
 	if pointer == nil {
 		return nil
 	}

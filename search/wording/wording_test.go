@@ -7,6 +7,7 @@ import (
 
 	"errlore/corpus"
 	"errlore/search"
+	"errlore/search/referral"
 )
 
 func TestNotesSayOnlyWhatAddsToTheMatch(t *testing.T) {
@@ -21,7 +22,7 @@ func TestNotesSayOnlyWhatAddsToTheMatch(t *testing.T) {
 	}
 	full := search.Remedy{
 		Remedy: &corpus.Remedy{Status: corpus.Confirmed, Reason: "the asker said so"}, Record: home,
-		Matched: search.Result{Record: duplicate, Match: match, Elsewhere: &search.Referral{Record: home, Why: "it is a duplicate"}},
+		Matched: search.Result{Record: duplicate, Match: match, Elsewhere: &referral.Referral{Record: home, Why: "it is a duplicate"}},
 		Answers: "kilnd: no gas", Applies: "macOS", Agreeing: 3, VersionAdvice: "you have 1.0; fixed in 1.1",
 	}
 	want := []Note{

@@ -1,29 +1,31 @@
-package search
+package sketch
 
-import "errlore/index/sketch"
-
-// table maps hashes to values. Reranking looks up every hash of every candidate, and this is several
+// Table maps hashes to values. Reranking looks up every hash of every candidate, and this is several
 // times quicker there than a map, which would hash them again. The zero value is empty.
-type table[T any] struct {
+type Table[T any] struct {
 	entries []entry[T]
 	size    int
 }
 
 type entry[T any] struct {
-	key   sketch.Hash
+	key   Hash
 	used  bool
 	value T
 }
 
-// get returns the value at a key, or the zero value.
-func (t *table[T]) get(key sketch.Hash) (value T) {
+// Get returns the value at a key, or the zero value.
+func (t *Table[T]) Get(key Hash) (value T) {
 	if t.size == 0 {
 		return value
 	}
 	return t.find(key).value
 }
 
-func (t *table[T]) put(key sketch.Hash, value T) {
+// Len counts the keys.
+func (t *Table[T]) Len() int { return t.size }
+
+// Put sets the value at a key.
+func (t *Table[T]) Put(key Hash, value T) {
 	if 4*t.size >= len(t.entries) {
 		old := t.entries
 		t.entries = make([]entry[T], max(4*len(old), 128))
@@ -40,7 +42,7 @@ func (t *table[T]) put(key sketch.Hash, value T) {
 	*at = entry[T]{key, true, value}
 }
 
-func (t *table[T]) find(key sketch.Hash) *entry[T] {
+func (t *Table[T]) find(key Hash) *entry[T] {
 	for i := int(key >> 1); ; i++ {
 		if e := &t.entries[i&(len(t.entries)-1)]; !e.used || e.key == key {
 			return e
