@@ -13,6 +13,7 @@ import (
 
 	"errlore/app/auth"
 	"errlore/app/synced"
+	"errlore/corpus"
 	"errlore/corpus/store"
 	"errlore/ingest/crawl"
 	"errlore/internal/lock"
@@ -86,7 +87,7 @@ func (a *App) Crawl(ctx context.Context, settings synced.Settings, options SyncO
 }
 
 func (a *App) shortHash(text string) string {
-	return hex.EncodeToString(store.Sign(a.store.Secret(), "source", text)[:8])
+	return hex.EncodeToString(corpus.Sign(a.store.Secret(), "source", text)[:8])
 }
 
 // lockSource keeps other processes on this data folder from the source.

@@ -20,7 +20,7 @@ var disguises = strings.NewReplacer(" at ", "@", "(a)", "@", "_at_", "@", " dot 
 func Senders(address string, keys ...[]byte) []string {
 	senders := make([]string, len(keys))
 	for i, key := range keys {
-		senders[i] = base64.RawURLEncoding.EncodeToString(store.Sign(key, "sender", disguises.Replace(strings.ToLower(address)))[:9])
+		senders[i] = base64.RawURLEncoding.EncodeToString(corpus.Sign(key, "sender", disguises.Replace(strings.ToLower(address)))[:9])
 	}
 	return senders
 }

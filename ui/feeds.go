@@ -9,6 +9,7 @@ import (
 
 	"errlore/app"
 	"errlore/corpus"
+	"errlore/search/wording"
 	"errlore/text/shorten"
 	"errlore/ui/safehtml"
 )
@@ -80,7 +81,7 @@ func (v *visit) entryOf(thread *corpus.Record) atomEntry {
 	entry := atomEntry{
 		ID: address, Title: thread.Title, Author: cmp.Or(fix.Author, v.Title), Rights: fix.License, Links: []atomLink{{"alternate", address}},
 		Updated: cmp.Or(fix.Confirmation.Date, fix.Date, thread.Updated, time.Unix(0, 0)).UTC(),
-		Content: statusName(thread.Status()) + ". " + sentence(fix.Reason) + "\n\n" + fix.Excerpt,
+		Content: statusName(thread.Status()) + ". " + wording.Sentence(fix.Reason) + "\n\n" + fix.Excerpt,
 	}
 	if origin := safehtml.WebLink(cmp.Or(fix.URL, thread.URL)); origin != "" {
 		entry.Links = append(entry.Links, atomLink{"via", origin})

@@ -11,9 +11,7 @@ package ui
 
 import (
 	"context"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"maps"
@@ -21,6 +19,7 @@ import (
 	"net/url"
 
 	"errlore/app/auth"
+	"errlore/corpus"
 )
 
 // The fields that the mechanism adds to a form.
@@ -113,7 +112,7 @@ func (v *visit) formHash() string {
 		key = rand.Text()
 	}
 	content := without(v.c.Request.PostForm, tokenField, loginNameField, loginPasswordField)
-	return sign(key, v.c.Request.URL.Path+"?"+content.Encode())
+	return sign(key, v.c.Request.URL.Path, content.Encode())
 }
 
 func without(form url.Values, names ...string) url.Values {
@@ -124,10 +123,8 @@ func without(form url.Values, names ...string) url.Values {
 	return rest
 }
 
-func sign(key, text string) string {
-	mac := hmac.New(sha256.New, []byte(key))
-	mac.Write([]byte(text))
-	return hex.EncodeToString(mac.Sum(nil))
+func sign(key, purpose, text string) string {
+	return hex.EncodeToString(corpus.Sign([]byte(key), purpose, text))
 }
 
 // again shows a form once more, with what was typed and why it was refused, if the user can mend that.

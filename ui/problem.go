@@ -8,6 +8,7 @@ import (
 	"errlore/app"
 	"errlore/app/auth"
 	"errlore/corpus"
+	"errlore/search/wording"
 )
 
 func statusOf(err error) int {
@@ -40,7 +41,7 @@ type problemPage struct {
 
 // problemOf words a failure, and logs one that is the server's.
 func (v *visit) problemOf(err error) problemPage {
-	p := problemPage{Status: v.status(err), Title: "That did not work", Detail: sentence(err.Error())}
+	p := problemPage{Status: v.status(err), Title: "That did not work", Detail: wording.Sentence(err.Error())}
 	switch {
 	case p.Status == http.StatusNotFound:
 		p.Title, p.Detail = "There is no such page", "The link may be mistyped, or what it led to has been removed or needs a login."

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"errlore/app/auth"
+	"errlore/search/wording"
 	"errlore/ui/refill"
 )
 
@@ -70,7 +71,7 @@ func (v *visit) render(name string, about head, data any) error {
 
 func (v *visit) write(status int, name string, about head, data any) (err error) {
 	p := page{
-		head: about, Site: &v.Options, Route: v.c.FullPath(), User: v.actor.Name, Token: v.token(), Data: data,
+		head: about, Site: &v.Options, Route: v.c.FullPath(), User: v.actor.Name, Token: tokenOf(v.secret), Data: data,
 		Reads: v.app.MayRead(v.actor) == nil, Curates: v.actor.Can(auth.Curate), Manages: v.actor.Can(auth.Manage),
 		Notice: v.takeNotice(), Form: v.c.Request.PostForm,
 	}
@@ -82,7 +83,7 @@ func (v *visit) write(status int, name string, about head, data any) (err error)
 	}
 	if v.refused != nil {
 		for line := range strings.Lines(v.refused.Error()) {
-			p.Problems = append(p.Problems, sentence(line))
+			p.Problems = append(p.Problems, wording.Sentence(line))
 		}
 	}
 	var out bytes.Buffer

@@ -3,9 +3,7 @@ package ui
 import (
 	"cmp"
 	"crypto/rand"
-	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/hex"
 	"errors"
 	"net/http"
 	"time"
@@ -97,16 +95,8 @@ func (v *visit) ensureToken() {
 	}
 }
 
-// token proves that a form was read from this site by the browser that holds the cookie.
-func (v *visit) token() string { return tokenOf(v.secret) }
-
-func tokenOf(secret string) string {
-	if secret == "" {
-		return ""
-	}
-	sum := sha256.Sum256([]byte("form:" + secret))
-	return hex.EncodeToString(sum[:16])
-}
+// tokenOf proves that a form was read from this site by the browser whose cookie holds the secret.
+func tokenOf(secret string) string { return sign(secret, "form", "") }
 
 // sameOrigin refuses a form that a browser says came from another site, and reads any other.
 func sameOrigin(next handler) handler {

@@ -35,7 +35,7 @@ func (v *visit) tokens() (err error) {
 
 // tokenSeed lets the page after a form work out the new token's secret, so that nothing need store or carry it.
 // That takes both the login's secret and the form's hash, which the browser holds only until the page is shown.
-func (v *visit) tokenSeed(form string) string { return sign(v.secret, "token:"+form) }
+func (v *visit) tokenSeed(form string) string { return sign(v.secret, "token", form) }
 
 func (v *visit) changeTokens() error {
 	said, change := "The token is made.", v.newToken

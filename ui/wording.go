@@ -8,8 +8,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"errlore/corpus"
 	"errlore/search/wording"
@@ -37,7 +35,7 @@ func (s *website) functions() template.FuncMap {
 		"external":   safehtml.WebLink,
 		"licenseURL": licenseURL,
 		"author":     authorName,
-		"sentence":   sentence,
+		"sentence":   wording.Sentence,
 		"clip":       clip,
 		"inline":     safehtml.Inline,
 		"highlight":  safehtml.Highlight,
@@ -89,22 +87,6 @@ func licenseURL(license string) string {
 		return ""
 	}
 	return "https://creativecommons.org/licenses/" + parts[1] + "/" + parts[2] + "/"
-}
-
-// sentence makes one of a phrase such as an error's text.
-func sentence(phrase string) string {
-	if phrase = strings.TrimSpace(phrase); phrase == "" {
-		return ""
-	}
-	if last, _ := utf8.DecodeLastRuneInString(phrase); !strings.ContainsRune(".!?”…", last) {
-		phrase += "."
-	}
-	// An address or a file's name keeps its case.
-	if word, _, _ := strings.Cut(phrase, " "); strings.ContainsAny(strings.TrimRight(word, "."), "/._") {
-		return phrase
-	}
-	first, size := utf8.DecodeRuneInString(phrase)
-	return string(unicode.ToUpper(first)) + phrase[size:]
 }
 
 // clip is shorten.Text for templates, which pipe the text in last.

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"errlore/search/wording"
 	"errlore/text/clue"
 )
 
@@ -29,7 +30,7 @@ func TestLinedUpTracesKeepEveryFrameInOrder(t *testing.T) {
 }
 
 func TestASentenceKeepsTheCaseOfAFileName(t *testing.T) {
-	if got := sentence("job.out is damaged") + sentence("try again"); got != "job.out is damaged.Try again." {
+	if got := wording.Sentence("job.out is damaged") + sentence("try again"); got != "job.out is damaged.Try again." {
 		t.Errorf("got %q", got)
 	}
 }

@@ -41,7 +41,7 @@ type Format struct {
 
 // Search words the reply to a search.
 func (f Format) Search(reply wire.Reply) string {
-	parts := []part{f.headline(reply.Headline), paragraph(f.Style.Text(sentence(reply.Advice)), advice)}
+	parts := []part{f.headline(reply.Headline), paragraph(f.Style.Text(wording.Sentence(reply.Advice)), advice)}
 	if reply.Partial {
 		parts = append(parts, paragraph(wording.Partial, advice))
 	}
@@ -60,7 +60,7 @@ func (f Format) Search(reply wire.Reply) string {
 func (f Format) Thread(thread wire.Thread) string {
 	parts := []part{f.headline(described(thread.Heading))}
 	if other := thread.Elsewhere; other != nil {
-		parts = append(parts, paragraph(f.Style.Text(sentence(other.Why))+" See "+f.entry(other.Thread, other.Resolution), advice))
+		parts = append(parts, paragraph(f.Style.Text(wording.Sentence(other.Why))+" See "+f.entry(other.Thread, other.Resolution), advice))
 	}
 	return f.fit(append(parts, f.fix(wire.Summary{Thread: thread.Heading, Resolution: thread.Resolution})...))
 }
@@ -184,10 +184,10 @@ func (f Format) fix(thread wire.Summary) []part {
 	case fix.Status == corpus.Documented:
 		return []part{f.quote("Fix", wording.Docs, fix.Excerpt, false), source}
 	case fix.Status == corpus.Open: // fixes are inferred, so it does not claim that there is none
-		return []part{paragraph(f.Style.Text(sentence("the thread is open: "+cmp.Or(reason, "no fix was recognised"))), advice), source}
+		return []part{paragraph(f.Style.Text(wording.Sentence("the thread is open: "+cmp.Or(reason, "no fix was recognised"))), advice), source}
 	}
 	quote := f.quote("Fix ("+string(fix.Status)+")", Credit(fix.Author, fix.Date, fix.License), fix.Excerpt, fix.Markdown)
-	return []part{quote, paragraph(f.Style.Text(sentence(reason)), details), source}
+	return []part{quote, paragraph(f.Style.Text(wording.Sentence(reason)), details), source}
 }
 
 // Credit says who wrote something, when, and under what licence.
@@ -228,18 +228,4 @@ func day(date time.Time) string {
 		return ""
 	}
 	return date.Format(time.DateOnly)
-}
-
-// sentence makes one of a phrase such as "an admin wrote this resolution".
-func sentence(phrase string) string {
-	if phrase == "" {
-		return ""
-	}
-	if phrase[0] >= 'a' && phrase[0] <= 'z' {
-		phrase = strings.ToUpper(phrase[:1]) + phrase[1:]
-	}
-	if strings.HasSuffix(phrase, "”") || strings.HasSuffix(phrase, ".") {
-		return phrase
-	}
-	return phrase + "."
 }

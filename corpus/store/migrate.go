@@ -113,7 +113,7 @@ func gatherErasures(tx *Tx) (err error) {
 	if erasure.Bans, err = column[corpus.Hash](tx, `SELECT name FROM erased ORDER BY name`); err != nil {
 		return err
 	}
-	if erasure.Traces, err = familyTraces(tx, binary.BigEndian.Uint64(Sign(secret, "phrase", ""))); err != nil {
+	if erasure.Traces, err = familyTraces(tx, binary.BigEndian.Uint64(corpus.Sign(secret, "phrase", ""))); err != nil {
 		return err
 	}
 	if len(erasure.Bans)+len(erasure.Traces) > 0 {

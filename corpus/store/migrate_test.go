@@ -80,7 +80,7 @@ func TestAnUpgradeKeepsErasuresAndKnowsTheAudiences(t *testing.T) {
 		old.closeOld()
 
 		f := d.open(t)
-		trace := corpus.Trace{Ties: []corpus.Hash{5}, Phrases: []corpus.Hash{41, 42}, Seed: binary.BigEndian.Uint64(Sign(f.Secret(), "phrase", ""))}
+		trace := corpus.Trace{Ties: []corpus.Hash{5}, Phrases: []corpus.Hash{41, 42}, Seed: binary.BigEndian.Uint64(corpus.Sign(f.Secret(), "phrase", ""))}
 		f.write(func(tx *Tx) error {
 			equal(t, "erasures", got(tx.Erasures())(t), []corpus.Erasure{{Bans: []corpus.Hash{-7, 8}, Traces: []corpus.Trace{trace}}})
 			equal(t, "keys", got(tx.SenderKeys())(t), [][]byte{f.Secret()})

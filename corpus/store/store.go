@@ -7,15 +7,12 @@ package store
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -128,10 +125,3 @@ func (s *Store) Head(ctx context.Context) (corpus.Checkpoint, error) {
 
 // Secret returns the key of the hashes that this store makes. It guards no login.
 func (s *Store) Secret() []byte { return *s.secret.Load() }
-
-// Sign returns a hash of a text that only the holder of a secret can compute.
-func Sign(secret []byte, purpose, text string) []byte {
-	mac := hmac.New(sha256.New, secret)
-	mac.Write([]byte(strings.Join([]string{purpose, text}, "\x00")))
-	return mac.Sum(nil)
-}

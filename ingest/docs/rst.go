@@ -3,11 +3,11 @@ package docs
 import (
 	"fmt"
 	"html"
-	"math"
 	"slices"
 	"strings"
 
 	"errlore/internal/lazy"
+	textlines "errlore/text/lines"
 )
 
 // maxRSTDepth bounds how far blocks are read inside one another. What lies deeper is kept as it is written.
@@ -158,7 +158,7 @@ func (r *rst) directive(first string, body []string, depth int) {
 }
 
 func (r *rst) code(lines []string) {
-	if code := strings.Trim(strings.Join(dedent(lines), "\n"), "\n"); code != "" {
+	if code := strings.Trim(strings.Join(textlines.Dedent(lines), "\n"), "\n"); code != "" {
 		r.WriteString("<pre>" + html.EscapeString(code) + "</pre>")
 	}
 }
@@ -186,7 +186,7 @@ func (r *rst) table(lines []string) {
 
 func (r *rst) listTable(lines []string) {
 	var cells []string
-	for _, line := range dedent(lines) {
+	for _, line := range textlines.Dedent(lines) {
 		if strings.HasPrefix(line, "* ") {
 			r.row(cells)
 			cells, line = nil, line[2:]
@@ -241,7 +241,7 @@ func indented(lines []string) (body, rest []string) {
 	for end < len(lines) && indentOf(lines[end]+" ") > 0 {
 		end++
 	}
-	return dedent(lines[:end]), lines[end:]
+	return textlines.Dedent(lines[:end]), lines[end:]
 }
 
 func untilBlank(lines []string) (body, rest []string) {
@@ -249,20 +249,4 @@ func untilBlank(lines []string) (body, rest []string) {
 		return lines[:end], lines[end:]
 	}
 	return lines, nil
-}
-
-func dedent(lines []string) []string {
-	shared := math.MaxInt
-	for _, line := range lines {
-		if line != "" {
-			shared = min(shared, indentOf(line))
-		}
-	}
-	out := make([]string, len(lines))
-	for i, line := range lines {
-		if line != "" {
-			out[i] = line[shared:]
-		}
-	}
-	return out
 }

@@ -63,6 +63,12 @@ func isFence(text string) bool {
 	return text == "~~~"
 }
 
+// IsFenceMark reports whether a line is a fence with no code on it. Tildes may as well be a compiler's underlining.
+func IsFenceMark(line string) bool {
+	line = trim(line)
+	return isFence(line) && !strings.ContainsAny(line, "~ \t./=$(")
+}
+
 // closingFence returns the end of the line from offset on that closes a fence, or 0.
 func closingFence(text string, offset int, fence string) int {
 	for raw := range strings.Lines(text[offset:]) {

@@ -3,10 +3,10 @@ package body
 
 import (
 	"html/template"
+	"slices"
 	"strings"
 
 	"errlore/corpus"
-	"errlore/internal/lazy"
 	"errlore/text/lines"
 	"errlore/text/shorten"
 	"errlore/ui/figure"
@@ -143,11 +143,10 @@ func (b *Body) addTelling(role corpus.Role, text string) {
 	}
 }
 
-// fenceLine is Markdown's mark around code, which the box replaces and nobody wants to copy.
-var fenceLine = lazy.Regexp("(?m)^ *```\\w*$\n?")
-
+// outputBlock leaves out Markdown's marks around code, which the box replaces and nobody wants to copy.
 func outputBlock(text string) block {
-	return foldLong(block{Kind: "output", Text: dedent(fenceLine().ReplaceAllString(text, ""))})
+	code := slices.DeleteFunc(strings.Split(text, "\n"), lines.IsFenceMark)
+	return foldLong(block{Kind: "output", Text: strings.Join(lines.Dedent(code), "\n")})
 }
 
 func foldLong(long block) block {

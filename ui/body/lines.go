@@ -17,37 +17,7 @@ func trimBlankLines(text string) string {
 
 func unquote(text string) string { return dedent(trimBlankLines(lines.Dequote(text))) }
 
-func dedent(text string) string { return removeMargin(text, sharedMargin(text)) }
-
-// sharedMargin returns the indentation of every line that is not blank.
-func sharedMargin(text string) (shared string) {
-	first := true
-	for line := range strings.SplitSeq(text, "\n") {
-		margin := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-		if margin == line {
-			continue
-		}
-		if first {
-			shared, first = margin, false
-		}
-		same := 0
-		for same < min(len(shared), len(margin)) && shared[same] == margin[same] {
-			same++
-		}
-		shared = shared[:same]
-	}
-	return shared
-}
-
-func removeMargin(text, margin string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		if lines[i] = strings.TrimPrefix(line, margin); strings.HasPrefix(margin, line) {
-			lines[i] = ""
-		}
-	}
-	return strings.Join(lines, "\n")
-}
+func dedent(text string) string { return strings.Join(lines.Dedent(strings.Split(text, "\n")), "\n") }
 
 // paragraphs splits a text at blank lines.
 func paragraphs(text string) (all []string) {
