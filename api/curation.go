@@ -38,11 +38,11 @@ type pageAbout struct {
 }
 
 func history(ctx context.Context, c *caller, in *pageAbout) (Page[wire.Decision], error) {
-	thread, err := c.App.Thread(ctx, c.Actor, in.ID)
+	thread, err := c.App.Conversation(ctx, c.Actor, in.ID)
 	if err != nil {
 		return Page[wire.Decision]{}, err
 	}
-	decisions, err := c.App.History(ctx, c.Actor, thread.Thread)
+	decisions, err := c.App.History(ctx, c.Actor, thread)
 	return pageOf(in.Paging, decisions, wire.NewDecision), err
 }
 

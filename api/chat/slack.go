@@ -1,12 +1,10 @@
 package chat
 
 import (
-	"bytes"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -15,6 +13,7 @@ import (
 	"time"
 
 	"errlore/api/answer"
+	"errlore/internal/weburl"
 )
 
 // slackLength is the limit on the text of a section block.
@@ -74,27 +73,10 @@ func slackMessage(text string, shared bool) slackReply {
 // share posts an answer to the channel, and returns what to tell the asker. Slack would show the command,
 // paste and all, above an answer that came as the reply. The address is part of the signed request.
 func share(ctx context.Context, address, text string) string {
-	if err := postJSON(ctx, address, slackMessage(text, true)); err != nil {
+	body, _ := json.Marshal(slackMessage(text, true)) // it holds only strings and booleans
+	if err := weburl.PostJSON(ctx, address, nil, body); err != nil {
 		slog.Warn("an answer could not be shared on Slack", "cause", err)
 		return "Slack did not confirm that the answer was shared. If the channel does not show it, try again."
 	}
 	return "The answer is shared with the channel. Your paste is not."
-}
-
-func postJSON(ctx context.Context, address string, message slackReply) error {
-	body, _ := json.Marshal(message) // it holds only strings and booleans
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
-	if err != nil {
-		return errors.New("its response_url is no address")
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultTransport.RoundTrip(request) // follows no redirect, and keeps the address out of errors
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return errors.New(response.Status)
-	}
-	return nil
 }

@@ -2,7 +2,6 @@
 package webhook
 
 import (
-	"bytes"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -73,26 +72,7 @@ func (s *Sender) Deliver(ctx context.Context, news []*corpus.Record) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.address, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	s.sign(request.Header, eventID(news), body)
-	// The transport alone follows no redirect, and keeps the address, which may be a secret, out of its errors.
-	if user := request.URL.User; user != nil {
-		password, _ := user.Password()
-		request.SetBasicAuth(user.Username(), password)
-	}
-	response, err := http.DefaultTransport.RoundTrip(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the webhook answered %d", response.StatusCode)
-	}
-	return nil
+	return weburl.PostJSON(ctx, s.address, s.sign(eventID(news), body), body)
 }
 
 func (s *Sender) event(news []*corpus.Record) Event {
@@ -116,11 +96,10 @@ func eventID(news []*corpus.Record) string {
 	return "msg_" + corpus.HashOf(fmt.Sprint(wire.List(news, app.FixHash))).String()
 }
 
-func (s *Sender) sign(header http.Header, id string, body []byte) {
+func (s *Sender) sign(id string, body []byte) http.Header {
 	timestamp := strconv.FormatInt(time.Now().Unix(), 10)
 	mac := hmac.New(sha256.New, s.key)
 	fmt.Fprintf(mac, "%s.%s.%s", id, timestamp, body)
-	header.Set("Webhook-Id", id)
-	header.Set("Webhook-Timestamp", timestamp)
-	header.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
+	signature := "v1," + base64.StdEncoding.EncodeToString(mac.Sum(nil))
+	return http.Header{"Webhook-Id": {id}, "Webhook-Timestamp": {timestamp}, "Webhook-Signature": {signature}}
 }
