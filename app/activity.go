@@ -209,16 +209,9 @@ func (a *App) keptMisses(ctx context.Context, actor auth.Actor) ([]Miss, error) 
 }
 
 // isAnswered reports whether everyone who may search now gets a remedy for this very error.
-func (a *App) isAnswered(ctx context.Context, miss Miss) (answered bool, err error) {
-	err = a.searching(func(x *search.Searcher) error {
-		answer, err := x.Search(ctx, search.Query{Text: miss.Line, Missed: true, Viewer: corpus.Viewer{Staff: a.config.Private}, Limit: 1})
-		answered = answer.Verdict == search.Known && len(answer.Remedies) > 0
-		return err
-	})
-	if errors.Is(err, ErrIndexBusy) {
-		return false, nil
-	}
-	return answered, err
+func (a *App) isAnswered(ctx context.Context, miss Miss) (bool, error) {
+	answer, err := a.consult(ctx, search.Query{Text: miss.Line, Missed: true, Viewer: corpus.Viewer{Staff: a.config.Private}, Limit: 1})
+	return answer.Verdict == search.Known && len(answer.Remedies) > 0, err
 }
 
 // Day counts one day's searches by verdict.

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"errlore/app/auth"
@@ -62,14 +61,7 @@ func (a *App) AnswerTo(ctx context.Context, actor auth.Actor, failure Failure) (
 	if err := a.MayRead(actor); err != nil {
 		return answer, err
 	}
-	err = a.searching(func(x *search.Searcher) (err error) {
-		answer, err = x.Search(ctx, search.Query{Text: failure.Text, Viewer: actor.Viewer(), Limit: 1})
-		return err
-	})
-	if errors.Is(err, ErrIndexBusy) {
-		return answer, nil
-	}
-	return answer, err
+	return a.consult(ctx, search.Query{Text: failure.Text, Viewer: actor.Viewer(), Limit: 1})
 }
 
 func affected(record *corpus.Record) []version.Version {

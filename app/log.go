@@ -33,18 +33,23 @@ func ReadLog(r io.Reader) (string, error) {
 		return "", err
 	}
 	defer plain.Close()
-	return readPlainLog(plain)
+	log, _, err := readPlainLog(plain)
+	return log, err
 }
 
-func readPlainLog(plain io.Reader) (string, error) {
+// readPlainLog reports whether the log had to be reduced.
+func readPlainLog(plain io.Reader) (log string, reduced bool, err error) {
 	head, err := io.ReadAll(io.LimitReader(plain, MaxPaste+1))
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	if len(head) > MaxPaste {
-		return clue.Reduce(text.NewReader(io.MultiReader(bytes.NewReader(head), plain)))
+		log, err = clue.Reduce(text.NewReader(io.MultiReader(bytes.NewReader(head), plain)))
+		return log, true, err
 	}
-	return FitPaste(text.Clean(text.Decode(head)))
+	decoded := text.Clean(text.Decode(head))
+	log, err = FitPaste(decoded)
+	return log, len(decoded) > MaxPaste, err
 }
 
 // FitPaste reduces a text that decoding has made too long.
@@ -55,32 +60,24 @@ func FitPaste(log string) (string, error) {
 	return log, nil
 }
 
-// Upload is a log that someone has sent to a page.
-type Upload struct {
-	Text string
-	// Reduced says that it was too long for a paste, and Text holds only its telling lines.
-	Reduced bool
-}
-
 // ReadUpload is ReadLog for a stranger's log: it stops at MaxUpload, and says in plain words what is wrong.
-func ReadUpload(name string, r io.Reader) (upload Upload, err error) {
+func ReadUpload(name string, r io.Reader) (paste string, reduced bool, err error) {
 	damaged := corpus.Invalid("%s is damaged, and cannot be unpacked", name)
 	plain, err := unpack.Decompress(bufio.NewReader(r))
 	if err != nil {
-		return upload, damaged
+		return "", false, damaged
 	}
 	defer plain.Close()
 	limited := &io.LimitedReader{R: plain, N: MaxUpload + 1}
 	log := bufio.NewReader(limited)
 	if start, _ := log.Peek(1024); unpack.IsZip(start) || unpack.IsTar(start) {
-		return upload, corpus.Invalid("%s is an archive of files; unpack it, and choose the log", name)
+		return "", false, corpus.Invalid("%s is an archive of files; unpack it, and choose the log", name)
 	}
-	switch upload.Text, err = readPlainLog(log); {
+	switch paste, reduced, err = readPlainLog(log); {
 	case limited.N == 0:
-		return Upload{}, ErrUploadTooLarge
+		return "", false, ErrUploadTooLarge
 	case err != nil:
-		return Upload{}, damaged
+		return "", false, damaged
 	}
-	upload.Reduced = MaxUpload+1-limited.N > MaxPaste
-	return upload, nil
+	return paste, reduced, nil
 }

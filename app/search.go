@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -13,7 +14,6 @@ import (
 	"errlore/search"
 	"errlore/text"
 	"errlore/text/clue"
-	"errlore/text/report"
 )
 
 // Limits on one search.
@@ -77,6 +77,18 @@ func (a *App) searching(run func(*search.Searcher) error) error {
 	return a.index.Use(func(engine index.Engine) error { return run(search.New(engine, a.store)) })
 }
 
+// consult searches on errlore's own account, so nothing is counted. The answer is empty while the index is busy.
+func (a *App) consult(ctx context.Context, query search.Query) (answer search.Answer, err error) {
+	err = a.searching(func(x *search.Searcher) (err error) {
+		answer, err = x.Search(ctx, query)
+		return err
+	})
+	if errors.Is(err, ErrIndexBusy) {
+		return answer, nil
+	}
+	return answer, err
+}
+
 // Explain returns what is understood of a paste.
 func (a *App) Explain(actor auth.Actor, paste string) (clue.Clues, error) {
 	paste, err := a.admit(actor, paste)
@@ -85,9 +97,6 @@ func (a *App) Explain(actor auth.Actor, paste string) (clue.Clues, error) {
 	}
 	return clue.Read(paste), nil
 }
-
-// Report tidies a paste into a question that is safe to post to a list.
-func Report(paste string) string { return report.Draft(text.Clean(paste)) }
 
 func (a *App) admit(actor auth.Actor, paste string) (string, error) {
 	if err := a.MayRead(actor); err != nil {

@@ -91,17 +91,13 @@ func (a *App) shortHash(text string) string {
 }
 
 // lockSource keeps other processes on this data folder from the source.
-func (a *App) lockSource(ctx context.Context, name string, wait bool) (unlock func(), err error) {
+func (a *App) lockSource(name string) (unlock func(), err error) {
 	file := lock.NewFile(a.config.Data, "sync-"+a.shortHash(name))
-	unlock = func() { _ = file.Close() } // at worst, the lock ends with this process
-	if wait {
-		return unlock, file.Wait(ctx)
-	}
 	taken, err := file.Try()
 	if err == nil && !taken {
 		err = store.ErrLeased
 	}
-	return unlock, err
+	return func() { _ = file.Close() }, err // at worst, the lock ends with this process
 }
 
 // leaseSource takes the source for this process alone.
@@ -114,7 +110,7 @@ func (a *App) leaseSource(ctx context.Context, name string, options *SyncOptions
 	}
 	for first := true; ; first = false {
 		var lease *store.SourceLease
-		unlock, err := a.lockSource(ctx, name, false)
+		unlock, err := a.lockSource(name)
 		if err == nil {
 			if lease, err = a.store.LeaseSource(ctx, name, owner, options.background); err == nil {
 				return lease, unlock, nil

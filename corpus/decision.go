@@ -87,6 +87,9 @@ func (d *Decision) Rekey(to func(key string) string) {
 	}
 }
 
+// Undoable reports whether the decision can still be taken back.
+func (d Decision) Undoable() bool { return d.UndoneBy == "" && d.Action != Erase }
+
 // AboutHiding reports whether the decision is a Hide or an Unhide.
 func (d *Decision) AboutHiding() bool { return d.Action == Hide || d.Action == Unhide }
 

@@ -53,15 +53,7 @@ func (v *visit) dashboard() error {
 	return v.render("dashboard", head{Title: "Dashboard"}, data)
 }
 
-// listPage is one page of a list.
-type listPage[T any] struct {
-	Items []T
-	Pager pager
-}
-
-// decision is an entry of the audit log.
-type decision struct{ app.AuditEntry }
-
+// deeds says what each action did.
 var deeds = map[corpus.Action]string{
 	corpus.MarkFix: "Marked a message as the fix", corpus.WriteFix: "Wrote a resolution", corpus.Reopen: "Reopened the thread",
 	corpus.Obsolete: "Marked the fix obsolete", corpus.Duplicate: "Marked as a duplicate", corpus.Merge: "Merged two threads",
@@ -69,24 +61,14 @@ var deeds = map[corpus.Action]string{
 	corpus.Unhide: "Showed the thread again", corpus.Restate: "Rewrote the problem, which was", corpus.Erase: "Erased",
 }
 
-// Deed says what was decided.
-func (d decision) Deed() string { return deeds[d.Action] }
-
-// Undoable is for templates.
-func (d decision) Undoable() bool { return d.UndoneBy == "" && d.Action != corpus.Erase }
-
 func (v *visit) auditLog() error {
-	entries, pager, err := fetchPage(v, "/admin/audit", threadsPerPage, func(offset, limit int) ([]app.AuditEntry, error) {
+	entries, err := fetchPage(v, "/admin/audit", threadsPerPage, func(offset, limit int) ([]app.AuditEntry, error) {
 		return v.app.AuditLog(v.ctx, v.actor, offset, limit)
 	})
 	if err != nil {
 		return err
 	}
-	data := listPage[decision]{Pager: pager}
-	for _, entry := range entries {
-		data.Items = append(data.Items, decision{entry})
-	}
-	return v.render("audit", head{Title: "Audit log"}, data)
+	return v.render("audit", head{Title: "Audit log"}, entries)
 }
 
 func (v *visit) undo() error {
@@ -97,11 +79,11 @@ func (v *visit) undo() error {
 }
 
 func (v *visit) hidden() error {
-	threads, pager, err := fetchPage(v, "/admin/hidden", threadsPerPage, func(offset, limit int) ([]*corpus.Record, error) {
+	threads, err := fetchPage(v, "/admin/hidden", threadsPerPage, func(offset, limit int) ([]*corpus.Record, error) {
 		return v.app.Threads(v.ctx, v.actor, app.Listing{Hidden: true, Offset: offset, Limit: limit})
 	})
 	if err != nil {
 		return err
 	}
-	return v.render("hidden", head{Title: "Hidden threads"}, listPage[*corpus.Record]{threads, pager})
+	return v.render("hidden", head{Title: "Hidden threads"}, threads)
 }

@@ -2,9 +2,9 @@ package ui
 
 import (
 	"embed"
-	"io/fs"
 	"net/http"
 	"path"
+	"sync"
 
 	"github.com/gin-gonic/gin"
 
@@ -17,41 +17,29 @@ var files embed.FS
 // The system's table of types is not asked: on Windows it may call a script plain text.
 var assetTypes = map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
 
-type asset struct {
-	content []byte
-	version string
-}
-
-// assets holds the static files by name.
-type assets map[string]asset
-
-func readAssets() (assets, error) {
-	entries, err := fs.ReadDir(files, "assets")
-	if err != nil {
-		return nil, err
-	}
-	found := assets{}
+// assetVersions has the hash of each static file, by name. Files that are built in are always there to read.
+var assetVersions = sync.OnceValue(func() map[string]string {
+	versions := map[string]string{}
+	entries, _ := files.ReadDir("assets")
 	for _, entry := range entries {
-		content, err := files.ReadFile("assets/" + entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		found[entry.Name()] = asset{content, corpus.HashOf(string(content)).String()}
+		content, _ := files.ReadFile("assets/" + entry.Name())
+		versions[entry.Name()] = corpus.HashOf(string(content)).String()
 	}
-	return found, nil
-}
+	return versions
+})
 
-// link changes with the file's content, so browsers may keep it for ever.
-func (a assets) link(name string) string { return "/assets/" + name + "?v=" + a[name].version }
+// assetPath changes with the file's content, so browsers may keep it for ever.
+func assetPath(name string) string { return "/assets/" + name + "?v=" + assetVersions()[name] }
 
-func (a assets) mount(router *gin.Engine) {
-	for name, file := range a {
+func mountAssets(router *gin.Engine) {
+	for name, version := range assetVersions() {
 		router.GET("/assets/"+name, func(c *gin.Context) {
-			if c.Query("v") == file.version {
+			if c.Query("v") == version {
 				c.Header("Cache-Control", "public, max-age=31536000, immutable")
 			}
 			c.Header("X-Content-Type-Options", "nosniff")
-			c.Data(http.StatusOK, assetTypes[path.Ext(name)], file.content)
+			c.Header("Content-Type", assetTypes[path.Ext(name)])
+			http.ServeFileFS(c.Writer, c.Request, files, "assets/"+name)
 		})
 	}
 }

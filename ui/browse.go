@@ -24,11 +24,9 @@ func (v *visit) sources() error {
 }
 
 type threadsPage struct {
-	Source  string
-	Tabs    []tab
-	Threads []*corpus.Record
-	Pager   pager
-	Feed    string
+	listPage[*corpus.Record]
+	Tabs []tab
+	Feed string
 }
 
 type tab struct {
@@ -44,14 +42,14 @@ func (v *visit) threads() error {
 		return err
 	}
 	all := withParameter("/threads", "source", source)
-	data := threadsPage{Source: source, Tabs: []tab{{"All", all, tally.Threads, status == ""}}, Feed: withParameter("/feed.atom", "source", source)}
+	data := threadsPage{Tabs: []tab{{"All", all, tally.Threads, status == ""}}, Feed: withParameter("/feed.atom", "source", source)}
 	for _, one := range corpus.Statuses {
 		if count := tally.ByStatus[one]; count > 0 {
 			data.Tabs = append(data.Tabs, tab{statusName(one), withParameter(all, "status", string(one)), count, one == status})
 		}
 	}
 	path := withParameter(all, "status", string(status))
-	data.Threads, data.Pager, err = fetchPage(v, path, threadsPerPage, func(offset, limit int) ([]*corpus.Record, error) {
+	data.listPage, err = fetchPage(v, path, threadsPerPage, func(offset, limit int) ([]*corpus.Record, error) {
 		return v.app.Threads(v.ctx, v.actor, app.Listing{Source: source, Status: status, Offset: offset, Limit: limit})
 	})
 	if err != nil {
@@ -77,27 +75,19 @@ func (v *visit) tallyOf(source string) (app.Tally, error) {
 	return app.Total(sources), nil
 }
 
-type errorsPage struct {
-	Errors []app.CommonError
-	Pager  pager
-}
-
 func (v *visit) commonErrors() error {
 	const size = 50
 	common, err := v.app.CommonErrors(v.ctx, v.actor)
 	if err != nil {
 		return err
 	}
-	pages := pagesFor(len(common), size)
-	number := min(pageNumber(v.query("page")), pages)
-	data := errorsPage{pageOf(common, number, size), newPager("/errors", number, pages, false)}
-	return v.render("errors", head{Title: "Most reported errors", Path: pagePath("/errors", number)}, data)
+	data := pageAmong(common, "/errors", v.page(), size)
+	return v.render("errors", head{Title: "Most reported errors", Path: pagePath("/errors", data.Pager.Number)}, data)
 }
 
 type failurePage struct {
 	app.Failure
-	Shown  []*corpus.Record
-	Pager  pager
+	listPage[*corpus.Record]
 	Solved int
 	// Capped says that more threads show the error than are counted.
 	Capped   bool
@@ -113,27 +103,25 @@ func (v *visit) failure() error {
 		return err
 	}
 	// One error has many spellings. The page is headed by the one that was clicked.
-	clicked, err := v.threadOf(&corpus.Record{ID: v.query("in")})
+	clicked, err := v.threadOf(v.query("in"))
 	if err != nil {
 		return err
 	} else if clicked != nil {
 		failure.Text = failure.TextIn(&clicked.Record)
 	}
 	failure.Affected = slices.DeleteFunc(failure.Affected, func(c app.VersionCount) bool { return c.Product == "" })
-	failure.Affected, failure.Fixed = pageOf(failure.Affected, 1, versions), pageOf(failure.Fixed, 1, versions)
-	path, pages := "/errors/"+failure.ID, pagesFor(len(failure.Threads), threadsPerPage)
-	number := min(pageNumber(v.query("page")), pages)
+	failure.Affected, failure.Fixed = first(failure.Affected, versions), first(failure.Fixed, versions)
+	path := "/errors/" + failure.ID
 	data := failurePage{
-		Failure: failure, Shown: pageOf(failure.Threads, number, threadsPerPage),
-		Pager: newPager(withParameter(path, "in", v.query("in")), number, pages, false), Capped: len(failure.Threads) == app.MaxErrorThreads,
-		Chart: figure.Reports(failure.Threads),
+		Failure: failure, listPage: pageAmong(failure.Threads, withParameter(path, "in", v.query("in")), v.page(), threadsPerPage),
+		Capped: len(failure.Threads) == app.MaxErrorThreads, Chart: figure.Reports(failure.Threads),
 	}
 	for _, thread := range failure.Threads {
 		if thread.Status().Solved() {
 			data.Solved++
 		}
 	}
-	if number == 1 {
+	if data.Pager.Number == 1 {
 		answer, err := v.app.AnswerTo(v.ctx, v.actor, failure)
 		if err != nil {
 			return err
@@ -143,5 +131,5 @@ func (v *visit) failure() error {
 			return err
 		}
 	}
-	return v.render("failure", head{Title: clip(120, failure.Text), Description: failure.Text, Path: pagePath(path, number)}, data)
+	return v.render("failure", head{Title: clip(120, failure.Text), Description: failure.Text, Path: pagePath(path, data.Pager.Number)}, data)
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ type curatePage struct {
 	*corpus.Thread
 	Fix     *fix
 	Write   fixForm
-	History []decision
+	History []corpus.Decision
 }
 
 func (v *visit) curateForm() error {
@@ -28,12 +29,11 @@ func (v *visit) curateForm() error {
 	if err != nil {
 		return err
 	}
-	data := curatePage{Thread: thread, Fix: fixIn(thread), Write: newFixForm(draftOf(fixIn(thread)), thread.Resolution.Versions)}
+	slices.Reverse(history)
+	fix := fixIn(thread)
+	data := curatePage{Thread: thread, Fix: fix, Write: newFixForm(draftOf(fix), thread.Resolution.Versions), History: history}
 	if v.previewing() {
 		data.Write, _, v.refused = v.typedFix(thread.Versions())
-	}
-	for i := len(history) - 1; i >= 0; i-- {
-		data.History = append(data.History, decision{app.AuditEntry{Decision: history[i]}})
 	}
 	return v.render("curate", head{Title: "Curate: " + thread.Title}, data)
 }

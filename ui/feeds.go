@@ -173,7 +173,7 @@ type openSearch struct {
 func (o *Options) ShortTitle() string { return shorten.Runes(o.Title, 16) }
 
 func (v *visit) openSearch() error {
-	description := openSearch{Name: v.ShortTitle(), Description: "Search " + v.Title + " for an error", Encoding: "UTF-8", Image: v.address(v.assets.link("icon.svg"))}
+	description := openSearch{Name: v.ShortTitle(), Description: "Search " + v.Title + " for an error", Encoding: "UTF-8", Image: v.address(assetPath("icon.svg"))}
 	description.Search.Type, description.Search.Template = "text/html", v.address("/search?q={searchTerms}")
 	return v.writeXML("application/opensearchdescription+xml", description)
 }

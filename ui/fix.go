@@ -59,7 +59,7 @@ func (v *visit) remediesOf(answer search.Answer) (all []remedy, err error) {
 	for place, r := range answer.Remedies {
 		thread := &corpus.Thread{Record: *r.Record}
 		if r.Guide == "" {
-			thread, err = v.threadOf(r.Record)
+			thread, err = v.threadOf(r.Record.ID)
 		}
 		if err != nil {
 			return nil, err
@@ -76,8 +76,8 @@ func (v *visit) remediesOf(answer search.Answer) (all []remedy, err error) {
 }
 
 // threadOf returns nil if the thread has gone since it was listed.
-func (v *visit) threadOf(record *corpus.Record) (*corpus.Thread, error) {
-	thread, err := v.app.Conversation(v.ctx, v.actor, record.ID)
+func (v *visit) threadOf(id string) (*corpus.Thread, error) {
+	thread, err := v.app.Conversation(v.ctx, v.actor, id)
 	if errors.Is(err, corpus.ErrNotFound) {
 		return nil, nil
 	}
@@ -132,7 +132,7 @@ func (v *visit) fixOf(record *corpus.Record) (*fix, error) {
 	if record.Resolution.Status == corpus.Open {
 		return nil, nil
 	}
-	thread, err := v.threadOf(record)
+	thread, err := v.threadOf(record.ID)
 	if thread == nil {
 		return nil, err
 	}

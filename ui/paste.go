@@ -101,11 +101,11 @@ func readUpTo(part *multipart.Part, limit int64) string {
 }
 
 func setQuery(form url.Values, name string, log io.Reader) error {
-	upload, err := app.ReadUpload(name, log)
+	paste, reduced, err := app.ReadUpload(name, log)
 	if err != nil {
 		return err
 	}
-	if form.Set("query", upload.Text); upload.Reduced {
+	if form.Set("query", paste); reduced {
 		form.Set(reducedField, "1")
 	}
 	return nil

@@ -17,23 +17,14 @@ import (
 // templates holds each page by name, joined to the layout and the parts that pages share.
 type templates map[string]*template.Template
 
-func parseTemplates(functions template.FuncMap) (templates, error) {
-	shared, err := template.New("").Funcs(functions).ParseFS(files, "templates/shared/*.html")
-	if err != nil {
-		return nil, err
-	}
-	names, err := fs.Glob(files, "templates/*.html")
+func parseTemplates(functions template.FuncMap) templates {
+	shared := template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/shared/*.html"))
+	names, _ := fs.Glob(files, "templates/*.html") // fails only for a bad pattern
 	pages := templates{}
 	for _, name := range names {
-		own, err := shared.Clone()
-		if err != nil {
-			return nil, err
-		}
-		if pages[strings.TrimSuffix(path.Base(name), ".html")], err = own.ParseFS(files, name); err != nil {
-			return nil, err
-		}
+		pages[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(files, name))
 	}
-	return pages, err
+	return pages
 }
 
 // head describes a page to browsers and search engines.

@@ -23,16 +23,16 @@ type review struct {
 
 func (v *visit) reviewQueue() error {
 	const size = 10
-	queue, pager, err := fetchPage(v, "/admin/review", size, func(offset, limit int) ([]app.Review, error) {
+	page, err := fetchPage(v, "/admin/review", size, func(offset, limit int) ([]app.Review, error) {
 		return v.app.ReviewQueue(v.ctx, v.actor, offset, limit)
 	})
 	if err != nil {
 		return err
 	}
-	data := listPage[review]{Pager: pager}
-	focus := v.focusIn(queue, pager.Number)
+	queue, data := page.Items, listPage[review]{Pager: page.Pager}
+	focus := v.focusIn(queue, page.Pager.Number)
 	for i, waiting := range queue {
-		then := url.Values{"page": {strconv.Itoa(pager.Number)}, "at": {strconv.Itoa(i)}}
+		then := url.Values{"page": {strconv.Itoa(page.Pager.Number)}, "at": {strconv.Itoa(i)}}
 		if i+1 < len(queue) {
 			then.Set("on", queue[i+1].Record.ID)
 		}
@@ -55,7 +55,7 @@ func (v *visit) focusIn(queue []app.Review, page int) int {
 	if named := slices.IndexFunc(queue, func(r app.Review) bool { return r.Record.ID == wanted }); named >= 0 {
 		return named
 	}
-	if emptied := page < pageNumber(v.query("page")); emptied {
+	if emptied := page < v.page(); emptied {
 		return len(queue) - 1
 	}
 	at, _ := strconv.Atoi(v.query("at"))

@@ -12,6 +12,7 @@ import (
 	"errlore/search"
 	"errlore/search/wording"
 	"errlore/text/clue"
+	"errlore/text/report"
 	"errlore/text/version"
 )
 
@@ -148,8 +149,8 @@ func leadOf(found search.Result, offered []search.Remedy) *lead {
 
 // IsOutput reports whether the excerpt is a program's words, and not a person's.
 func (r result) IsOutput() bool {
-	first, _, _ := strings.Cut(r.Match.Text, "\n")
-	showsFailure := len(r.Evidence.Errors)+len(r.Evidence.Frames) > 0 || clue.IsError(first) || clue.IsFrame(first)
+	line, _, _ := strings.Cut(r.Match.Text, "\n")
+	showsFailure := len(r.Evidence.Errors)+len(r.Evidence.Frames) > 0 || clue.IsError(line) || clue.IsFrame(line)
 	return r.Match != r.Record.Opening && showsFailure
 }
 
@@ -171,13 +172,13 @@ func tellingErrors(errors []clue.Error) (telling []clue.Error) {
 
 func (v *visit) resultsOf(form searchForm, reply app.Reply) (data resultsPage, err error) {
 	data = resultsPage{
-		Form: form, Reply: reply, Errors: tellingErrors(reply.Clues.Errors), Versions: pageOf(reply.Clues.Versions, 1, 12),
+		Form: form, Reply: reply, Errors: tellingErrors(reply.Clues.Errors), Versions: first(reply.Clues.Versions, 12),
 		Pages: pagesFor(reply.Total, resultsPerPage), Heading: wording.Threads(reply.Verdict, len(reply.Remedies) > 0),
 		Sources: facetsOf(reply.Facets.Sources, form.Sources), Statuses: facetsOf(reply.Facets.Statuses, form.Statuses),
 	}
 	slices.SortStableFunc(data.Statuses, func(a, b facet) int { return b.Status().Strength() - a.Status().Strength() })
 	if len(reply.Clues.Traces) > 0 {
-		data.Frames = pageOf(reply.Clues.Traces[0], 1, 6)
+		data.Frames = first(reply.Clues.Traces[0], 6)
 	}
 	for _, found := range reply.Results {
 		data.Results = append(data.Results, listed{result{found}, leadOf(found, reply.Remedies)})
@@ -193,7 +194,7 @@ func (v *visit) resultsOf(form searchForm, reply app.Reply) (data resultsPage, e
 		data.Traces = compareTraces(reply.Clues.Traces, reply.Results[0].Evidence.Trace)
 	}
 	if data.ShowsFailure() && !reply.Sure() && !reply.FilteredOut {
-		data.Report = app.Report(form.Paste)
+		data.Report = report.Draft(form.Paste)
 	}
 	data.Remedies, err = v.remediesOf(reply.Answer)
 	return data, err
@@ -214,7 +215,7 @@ func facetsOf(counts []search.Count, chosen []string) []facet {
 	for _, count := range counts {
 		facets = append(facets, facet{count, slices.Contains(chosen, count.Value)})
 	}
-	for _, value := range pageOf(chosen, 1, app.MaxResults) {
+	for _, value := range first(chosen, app.MaxResults) {
 		if !slices.ContainsFunc(facets, func(f facet) bool { return f.Value == value }) {
 			facets = append(facets, facet{search.Count{Value: value}, true})
 		}

@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"errors"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -61,11 +62,8 @@ func (v *visit) cookieName(name string) string {
 }
 
 func (v *visit) cookie(name string) string {
-	cookie, err := v.c.Request.Cookie(v.cookieName(name))
-	if err != nil {
-		return ""
-	}
-	return cookie.Value
+	value, _ := v.c.Cookie(v.cookieName(name)) // one that is not there is empty
+	return value
 }
 
 // setCookie deletes the cookie when the value is empty. A lifetime of 0 is the browser's session.
@@ -75,7 +73,7 @@ func (v *visit) setCookie(name, value string, lifetime time.Duration) {
 	}
 	// A path with a final slash would keep the cookie from the site's own address, which has none.
 	cookie := http.Cookie{
-		Name: v.cookieName(name), Value: value, Path: cmp.Or(v.Prefix, "/"), MaxAge: int(lifetime.Seconds()),
+		Name: v.cookieName(name), Value: url.QueryEscape(value), Path: cmp.Or(v.Prefix, "/"), MaxAge: int(lifetime.Seconds()),
 		HttpOnly: true, Secure: v.secure(), SameSite: http.SameSiteLaxMode,
 	}
 	http.SetCookie(v.c.Writer, &cookie)

@@ -121,7 +121,7 @@ func (v *visit) thread() error {
 			v.remark = "The message that this link led to is no longer here."
 		}
 	}
-	number := min(pageNumber(v.query("page")), pagesFor(len(posts), messagesPerPage))
+	number := v.page()
 	if place := slices.IndexFunc(posts, func(p corpus.Post) bool { return slices.Contains(p.Positions(), position) }); place >= 0 {
 		number = place/messagesPerPage + 1
 	}
@@ -142,18 +142,20 @@ func (v *visit) followMessage(otherwise error) error {
 }
 
 func (v *visit) showThread(thread app.Thread, posts []corpus.Post, number int) (err error) {
-	data := threadPage{Thread: thread, Fix: fixIn(thread.Thread), Errors: thread.Errors(4), Pages: partsOf(thread.ID, posts, number)}
-	data.Further = furtherRemedies(thread.Thread)
+	page := pageAmong(posts, threadPath(thread.ID), number, messagesPerPage)
+	data := threadPage{
+		Thread: thread, Fix: fixIn(thread.Thread), Further: furtherRemedies(thread.Thread), Errors: thread.Errors(4),
+		Pager: page.Pager, Pages: partsOf(thread.ID, posts, page.Pager.Number),
+	}
 	if data.Other, err = v.fixAt(thread.Elsewhere); err != nil {
 		return err
 	}
-	data.Pager = newPager(threadPath(thread.ID), number, len(data.Pages), false)
-	for _, post := range pageOf(posts, number, messagesPerPage) {
+	for _, post := range page.Items {
 		data.Shown = append(data.Shown, cardOf(thread.Thread, post, data.Further))
 	}
 	about := head{Title: thread.Title, Description: thread.Opening.Text}
 	if !thread.Staff && !thread.Hidden {
-		if about.Path = pagePath(threadPath(thread.ID), number); number == 1 {
+		if about.Path = pagePath(threadPath(thread.ID), page.Pager.Number); page.Pager.Number == 1 {
 			data.Markup = markUp(thread.Thread, v.address(threadPath(thread.ID)))
 		}
 	}

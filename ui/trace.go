@@ -25,12 +25,12 @@ func (r frameRow) Same() bool { return r.Ours == r.Theirs }
 
 // compareTraces picks the paste's trace that shares the most with the thread's.
 func compareTraces(pasted []clue.Trace, theirs clue.Trace) (best comparison) {
-	for _, ours := range pageOf(pasted, 1, maxComparedTraces) {
-		if c := lineUp(pageOf(ours, 1, maxComparedFrames), pageOf(theirs, 1, maxComparedFrames)); c.Shared > best.Shared {
+	for _, ours := range first(pasted, maxComparedTraces) {
+		if c := lineUp(first(ours, maxComparedFrames), first(theirs, maxComparedFrames)); c.Shared > best.Shared {
 			best = c
 		}
 	}
-	best.More, best.Rows = max(0, len(best.Rows)-maxComparedRows), pageOf(best.Rows, 1, maxComparedRows)
+	best.More, best.Rows = max(0, len(best.Rows)-maxComparedRows), first(best.Rows, maxComparedRows)
 	return best
 }
 

@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -35,7 +36,6 @@ type website struct {
 	// signOn is nil when single sign-on is off.
 	signOn  *auth.SignOn
 	origins *http.CrossOriginProtection
-	assets  assets
 	pages   templates
 }
 
@@ -72,7 +72,7 @@ func Mount(router *gin.Engine, a *app.App, options Options) (http.Handler, error
 	get("/sitemap.xml", (*visit).sitemap)
 	get("/opensearch.xml", (*visit).openSearch)
 	get("/robots.txt", (*visit).robots)
-	s.assets.mount(router)
+	mountAssets(router)
 
 	get("/login", (*visit).loginForm)
 	router.POST("/login", s.serve(sameOrigin((*visit).login)))
@@ -104,21 +104,14 @@ func Mount(router *gin.Engine, a *app.App, options Options) (http.Handler, error
 
 func newWebsite(a *app.App, options Options) (s *website, err error) {
 	s = &website{Options: options, app: a, origins: http.NewCrossOriginProtection()}
-	if s.Title == "" {
-		s.Title = "errlore"
-	}
+	s.Title = cmp.Or(s.Title, "errlore")
 	if s.URL != nil {
 		// A proxy may have rewritten the Host header.
 		if err := s.origins.AddTrustedOrigin(s.URL.Scheme + "://" + s.URL.Host); err != nil {
 			return nil, err
 		}
 	}
-	if s.signOn, err = a.Auth.SignOn(context.Background(), options.OIDC); err != nil {
-		return nil, err
-	}
-	if s.assets, err = readAssets(); err != nil {
-		return nil, err
-	}
-	s.pages, err = parseTemplates(s.functions())
+	s.pages = parseTemplates(s.functions())
+	s.signOn, err = a.Auth.SignOn(context.Background(), options.OIDC)
 	return s, err
 }

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"crypto/rand"
 	"html/template"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"errlore/corpus"
+	"errlore/internal/lazy"
 	"errlore/search/wording"
 	"errlore/text/shorten"
 	"errlore/text/version"
@@ -20,10 +19,11 @@ import (
 func (s *website) functions() template.FuncMap {
 	return template.FuncMap{
 		"path":       func(parts ...string) string { return s.router.Link(strings.Join(parts, "")) },
-		"asset":      func(name string) string { return s.router.Link(s.assets.link(name)) },
+		"asset":      func(name string) string { return s.router.Link(assetPath(name)) },
 		"random":     rand.Text,
 		"leadToFix":  func(thread *corpus.Record) *lead { return leadTo(thread, thread.Fix()) },
 		"source":     s.app.SourceTitle,
+		"deed":       func(action corpus.Action) string { return deeds[action] },
 		"errorID":    corpus.ErrorID,
 		"statusOf":   (*corpus.Record).Status,
 		"statusName": statusName,
@@ -78,7 +78,7 @@ func timeElement(t time.Time, layout string) template.HTML {
 	return template.HTML(`<time datetime="` + t.UTC().Format(time.RFC3339) + `">` + t.UTC().Format(layout) + `</time>`)
 }
 
-var creativeCommons = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^cc (by(?:-(?:nc|nd|sa))*) (\d\.\d)$`) })
+var creativeCommons = lazy.Regexp(`^cc (by(?:-(?:nc|nd|sa))*) (\d\.\d)$`)
 
 // licenseURL returns the deed of a Creative Commons licence, or "".
 func licenseURL(license string) string {

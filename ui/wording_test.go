@@ -30,7 +30,7 @@ func TestLinedUpTracesKeepEveryFrameInOrder(t *testing.T) {
 }
 
 func TestASentenceKeepsTheCaseOfAFileName(t *testing.T) {
-	if got := wording.Sentence("job.out is damaged") + sentence("try again"); got != "job.out is damaged.Try again." {
+	if got := wording.Sentence("job.out is damaged") + wording.Sentence("try again"); got != "job.out is damaged.Try again." {
 		t.Errorf("got %q", got)
 	}
 }

@@ -4,6 +4,7 @@ package auth
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"errlore/corpus"
@@ -31,15 +32,12 @@ var scopeNames = []string{"read", "curate", "ingest", "admin"}
 // ParseScopes reads names such as "read" and "curate".
 func ParseScopes(names []string) (Scope, error) {
 	var scopes Scope
-next:
 	for _, name := range names {
-		for bit, known := range scopeNames {
-			if name == known {
-				scopes |= 1 << bit
-				continue next
-			}
+		bit := slices.Index(scopeNames, name)
+		if bit < 0 {
+			return 0, corpus.Invalid("%q is no scope; there are %s", name, strings.Join(scopeNames, ", "))
 		}
-		return 0, corpus.Invalid("%q is no scope; there are %s", name, strings.Join(scopeNames, ", "))
+		scopes |= 1 << bit
 	}
 	return scopes, nil
 }

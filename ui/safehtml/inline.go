@@ -4,18 +4,15 @@ package safehtml
 import (
 	"html"
 	"html/template"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"errlore/internal/lazy"
 	"errlore/text/words"
 )
 
-var linkOrCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("https?://[^\\s<>\"`]+|`[^`'\\s](?:[^`\\n]*[^`\\s])?`")
-})
+var linkOrCode = lazy.Regexp("https?://[^\\s<>\"`]+|`[^`'\\s](?:[^`\\n]*[^`\\s])?`")
 
 // Inline escapes prose, links its addresses, and sets what stands between backticks as code.
 // The backticks stay, since in a shell command they mean something.
