@@ -14,7 +14,7 @@ import (
 
 func TestALogFileOutlivesItsLogin(t *testing.T) {
 	b, s := browser{t, newBrowser(t)}, newTestSite(t, app.Config{Private: true, RateLimit: 2}, Options{})
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "rae", auth.Reader, password))
+	s.addUser("rae", auth.Reader)
 	log := filepath.Join(t.TempDir(), "job.out")
 	check(t, os.WriteFile(log, []byte(strings.Repeat("step done\n", app.MaxPaste/8)+quotaError), 0o600))
 	b.do(chromedp.Navigate(s.url))
@@ -41,7 +41,7 @@ func TestPagesThatShareThePrefixsName(t *testing.T) {
 	follow(".brand", "Someone has probably")
 
 	s := newTestSite(t, app.Config{}, Options{Prefix: "/admin"})
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada", auth.Admin, password))
+	s.addUser("ada", auth.Admin)
 	b.do(chromedp.Navigate(s.url + "/login"))
 	b.logInAs("ada")
 	follow(".top nav a:nth-child(4)", "Dashboard")
@@ -66,4 +66,16 @@ func TestARoleThatGroupsGiveInChromium(t *testing.T) {
 	b.do(chromedp.SetValue(kim+" select", "admin"), chromedp.Click(kim+" [value=role]"))
 	b.sees(".refused", "change the groups there")
 	b.sees(kim, "reader by their groups")
+}
+
+func TestAPreviewOrItsRefusalIsInViewOnAPhone(t *testing.T) {
+	b, s := browser{t, newBrowser(t)}, plainSite(t)
+	s.addUser("cam", auth.Curator)
+	b.do(chromedp.EmulateViewport(390, 700, chromedp.EmulateMobile), chromedp.Navigate(s.url+"/threads/"+s.solved+"/curate"))
+	b.logInAs("cam")
+	for _, step := range []struct{ typed, shown string }{{"gridio 3.1", "#preview"}, {"soonish", ".refused"}, {"gridio 3.2", "#preview"}} {
+		b.do(chromedp.SetValue("#fixed", step.typed), chromedp.Click("[name=preview]"))
+		b.sees(step.shown, step.typed)
+		b.until(`(box => box.top >= 0 && box.bottom <= innerHeight)(document.querySelector("` + step.shown + `").getBoundingClientRect())`)
+	}
 }

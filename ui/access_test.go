@@ -173,7 +173,7 @@ func TestAPrivateSiteShowsNothingBeforeALogin(t *testing.T) {
 	for _, page := range s.visitor().everything(s.solved, s.open) {
 		page.lacks("regrid will", "gridio/3", "Quota", "Sample", "2 threads")
 	}
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "rae", auth.Reader, password))
+	s.addUser("rae", auth.Reader)
 	s.visitor().get("/threads/"+s.solved).want(200, "This site is private").press("Log in", "name", "rae", "password", password).want(200, "module load gridio/3")
 }
 

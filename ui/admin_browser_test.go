@@ -39,8 +39,8 @@ func TestFormsInChromium(t *testing.T) {
 	ctx := newBrowser(t)
 	s := newTestSite(t, app.Config{Private: true}, Options{Prefix: "/help/errlore"})
 	got(api.Mount(s.router, s.app, api.Options{MayBrowse: MayBrowse(s.app, Options{Prefix: "/help/errlore"})}))(t)
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada", auth.Admin, password))
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "rae", auth.Reader, password))
+	s.addUser("ada", auth.Admin)
+	s.addUser("rae", auth.Reader)
 
 	t.Run("a login holds at the site's own address", func(t *testing.T) {
 		b := browser{t, ctx}
@@ -93,7 +93,7 @@ func TestFormsInChromium(t *testing.T) {
 func TestSourcesInChromium(t *testing.T) {
 	b, s := browser{t, newBrowser(t)}, plainSite(t)
 	got(s.app.RemoveSource(t.Context(), auth.Operator, "users", app.Removal{Purge: true}))(t)
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada", auth.Admin, password))
+	s.addUser("ada", auth.Admin)
 	path := make(chan string, 1)
 	path <- "/users.mbox"
 	archive := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -141,7 +141,7 @@ func TestAnOfficeInChromium(t *testing.T) {
 	ctx := newBrowser(t)
 	s := newTestSite(t, app.Config{}, Options{Prefix: "/errors"})
 	for _, name := range []string{"ada", "bea"} {
-		check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, name, auth.Admin, password))
+		s.addUser(name, auth.Admin)
 	}
 	logIn := func(b browser, name string) {
 		b.t.Helper()

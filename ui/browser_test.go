@@ -104,7 +104,7 @@ func TestInChromium(t *testing.T) {
 
 	t.Run("log in, curate and see it in search", func(t *testing.T) {
 		b := browser{t, ctx}
-		check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "cam", auth.Curator, password))
+		s.addUser("cam", auth.Curator)
 		b.do(chromedp.Navigate(s.url+"/threads/"+s.open+"/curate"), chromedp.SendKeys("#name", "cam"), chromedp.SendKeys("#password", password+"\r"))
 		b.sees("main", "Write the resolution")
 		b.do(chromedp.SetValue("#text", "Write <size> in GiB:\n\n```\nquota set 5GiB\n```"), chromedp.Click(".actions .primary"))

@@ -11,7 +11,7 @@ import (
 )
 
 type curatePage struct {
-	*corpus.Thread
+	app.Thread
 	Fix     *fix
 	Write   fixForm
 	History []corpus.Decision
@@ -21,16 +21,16 @@ func (v *visit) curateForm() error {
 	if err := v.actor.Need(auth.Curate); err != nil {
 		return err
 	}
-	thread, err := v.app.Conversation(v.ctx, v.actor, v.c.Param("id"))
+	thread, err := v.app.Thread(v.ctx, v.actor, v.c.Param("id"))
 	if err != nil {
 		return err
 	}
-	history, err := v.app.History(v.ctx, v.actor, thread)
+	history, err := v.app.History(v.ctx, v.actor, thread.Thread)
 	if err != nil {
 		return err
 	}
 	slices.Reverse(history)
-	fix := fixIn(thread)
+	fix := fixIn(thread.Thread)
 	data := curatePage{Thread: thread, Fix: fix, Write: newFixForm(draftOf(fix), thread.Resolution.Versions), History: history}
 	if v.previewing() {
 		data.Write, _, v.refused = v.typedFix(thread.Versions())

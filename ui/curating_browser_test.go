@@ -26,7 +26,7 @@ func (s *testSite) countSearches() {
 func TestCuratingInChromium(t *testing.T) {
 	ctx, s := newBrowser(t), plainSite(t)
 	s.countSearches()
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "cam", auth.Curator, password))
+	s.addUser("cam", auth.Curator)
 	b := browser{t, ctx}
 	b.do(chromedp.Navigate(s.url+"/admin"), chromedp.SendKeys("#name", "cam"), chromedp.SendKeys("#password", password+"\r"))
 	b.sees("h1", "Dashboard")

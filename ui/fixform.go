@@ -44,7 +44,7 @@ func (v *visit) typedFix(named []version.Version) (form fixForm, versions []vers
 	for i := range form.Versions {
 		form.Versions[i].Value = v.field(form.Versions[i].Name)
 	}
-	if versions, err = form.versions(named); v.previewing() {
+	if versions, err = form.versions(named); err == nil && v.previewing() {
 		form.Preview, form.Understood = safehtml.Markdown(clip(app.MaxResolution, form.Text)), groupVersions(versions)
 	}
 	return form, versions, err

@@ -158,9 +158,14 @@ func (s *testSite) visitor() visitor {
 	return visitor{s, &http.Client{Jar: got(cookiejar.New(nil))(s.t)}}
 }
 
+func (s *testSite) addUser(name string, role auth.Role) {
+	s.t.Helper()
+	check(s.t, s.app.Auth.AddUser(s.t.Context(), auth.Operator, name, role, password))
+}
+
 // as logs in a new user who is named for a role.
 func (s *testSite) as(role auth.Role) visitor {
-	check(s.t, s.app.Auth.AddUser(s.t.Context(), auth.Operator, string(role), role, password))
+	s.addUser(string(role), role)
 	v := s.visitor()
 	v.get("/login").press("Log in", "name", string(role), "password", password).want(200, string(role))
 	return v

@@ -126,7 +126,7 @@ func TestAFormOutlivesItsLogin(t *testing.T) {
 func TestAFormOutlivesItsRole(t *testing.T) {
 	s := plainSite(t)
 	page := s.as(auth.Admin).get("/admin/tokens")
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada", auth.Admin, password))
+	s.addUser("ada", auth.Admin)
 	page.by.get("/admin/users").press("Change role", "role", "reader").want(200, "admin is now a reader", "Your role is reader")
 	page.by.get("/admin").want(403, "needs another role", "Log in as someone else")
 	page.press("Make the token", "label", "nightly import").want(403, "needs another role", "nightly import").

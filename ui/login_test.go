@@ -118,7 +118,7 @@ func TestSignOnAdmitsOnlyThoseAdded(t *testing.T) {
 	s := p.site(t, auth.OIDC{})
 	p.signIn(s, nil).want(422, "has no access here")
 	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada@example.org", auth.Curator, ""))
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "local@example.org", auth.Admin, password))
+	s.addUser("local@example.org", auth.Admin)
 	p.signIn(s, map[string]any{"email_verified": false, "preferred_username": "ada@example.org"}).want(422)
 	p.signIn(s, map[string]any{"email": "local@example.org"}).want(422)
 	for claim, wrong := range map[string]any{"aud": "another", "nonce": "old", "exp": 1, "iss": p.url + "/other"} {

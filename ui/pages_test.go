@@ -55,7 +55,7 @@ func TestAThreadMarksItsFurtherAdvice(t *testing.T) {
 		{MessageID: "a", Position: 1, Merit: sound}, {MessageID: "a", Position: 1, Merit: sound}, {MessageID: "b", Position: 2, Merit: slight},
 		{MessageID: "fix", Position: 3, Merit: sound}, {MessageID: "c", Position: 4, Merit: sound}, {Position: 5, Merit: sound},
 	}
-	if further := furtherRemedies(thread); len(further) != 2 || further[0].Position != 1 || further[1].Position != 4 {
+	if further := furtherRemedies(thread, thread.Posts()); len(further) != 2 || further[0].Position != 1 || further[1].Position != 4 {
 		t.Errorf("the further remedies are %+v", further)
 	}
 }
@@ -257,5 +257,20 @@ func TestListsCountThePostsThatAThreadShows(t *testing.T) {
 	cards := list.follow("Linking the mesher").want(200, "3 messages").Find(".message").Length()
 	if heading := wire.NewHeading(&s.thread(s.find("Linking the mesher")).Record); cards != 3 || heading.Posts != 3 || heading.Length != 4 {
 		t.Errorf("there are %d cards, and the API says %+v", cards, heading)
+	}
+}
+
+func TestCuratingADuplicateSaysWhoseFixLeads(t *testing.T) {
+	s := plainSite(t)
+	curator := s.as(auth.Curator)
+	curator.get("/threads/"+s.open+"/curate").lacks("Readers are led").press("Mark duplicate", "target", s.solved).
+		follow("Curate this thread").want(200, "Readers are led to regrid will not start first", "takes its place")
+}
+
+func TestAdviceThatWasRecoveredNamesItsCardsAuthor(t *testing.T) {
+	thread := &corpus.Thread{Messages: []corpus.Message{{ID: "lost", Author: "Lee Sample"}, {ID: "quote", Recovered: true}}}
+	thread.Remedies = []corpus.Remedy{{MessageID: "quote", Position: 1, Status: corpus.Confirmed, Merit: corpus.Merit{Passage: 1, Message: 1, Worked: 1, Fix: 1}}}
+	if further := furtherRemedies(thread, []corpus.Post{{Lost: true, Recovered: []int{1}}}); len(further) != 1 || further[0].Writer != "Lee Sample" {
+		t.Errorf("the advice is %+v", further)
 	}
 }

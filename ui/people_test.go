@@ -10,7 +10,7 @@ func TestATokenShowsItsMakerAndGoesWithThem(t *testing.T) {
 	s := plainSite(t)
 	admin, secrets := s.as(auth.Admin), map[string]string{}
 	for _, name := range []string{"kim", "lou"} {
-		check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, name, auth.Admin, password))
+		s.addUser(name, auth.Admin)
 		page := s.visitor().get("/admin/tokens").press("Log in", "name", name, "password", password)
 		secrets[name] = page.press("Make the token", "label", name+"-bot").want(200, "made by "+name, "never used").Find(".secret pre").Text()
 		got(s.app.Auth.Bearer(t.Context(), secrets[name]))(t)

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -198,8 +197,8 @@ type sourcePlanPage struct {
 	Name, Effect string
 }
 
-// title is what the page that sent the form called its source.
-func (v *visit) title() string { return cmp.Or(v.field("title"), v.app.SourceTitle(v.field("source"))) }
+// title is what the source that the form is about is called.
+func (v *visit) title() string { return v.app.SourceTitle(v.field("source")) }
 
 func (v *visit) showPlan(count app.SourceCount, effect string) error {
 	return v.render("source-plan", head{Title: "What would change"}, sourcePlanPage{count, v.title(), effect})

@@ -42,6 +42,11 @@ func positionOf(thread *corpus.Thread, name string) int {
 	return slices.IndexFunc(thread.Messages, func(m corpus.Message) bool { return ok && corpus.HashOf(m.Key) == wanted })
 }
 
+// placeOf returns the place of the post that has the message at a position, or -1.
+func placeOf(posts []corpus.Post, position int) int {
+	return slices.IndexFunc(posts, func(p corpus.Post) bool { return p.Position == position || slices.Contains(p.Recovered, position) })
+}
+
 type threadPage struct {
 	app.Thread
 	// Fix is the thread's own, and Other the one that Elsewhere leads to.
@@ -58,16 +63,18 @@ type threadPage struct {
 
 type furtherRemedy struct {
 	*corpus.Remedy
-	Permalink string
+	// Writer is the author that its card shows.
+	Writer, Permalink string
 }
 
 // furtherRemedies returns one for each message that gives notable advice, but for the fix and its confirmation.
-func furtherRemedies(thread *corpus.Thread) (all []furtherRemedy) {
+func furtherRemedies(thread *corpus.Thread, posts []corpus.Post) (all []furtherRemedy) {
 	for i := range thread.Remedies {
 		r := &thread.Remedies[i]
 		marked := r.MessageID == thread.Resolution.MessageID || r.MessageID == thread.Resolution.Confirmation.MessageID
 		if inMessage := r.Position < len(thread.Messages); inMessage && r.Notable() && !marked {
-			all = append(all, furtherRemedy{r, permalink(thread.ID, &thread.Messages[r.Position])})
+			writer := thread.Messages[posts[placeOf(posts, r.Position)].Position].Author
+			all = append(all, furtherRemedy{r, writer, permalink(thread.ID, &thread.Messages[r.Position])})
 		}
 	}
 	return slices.CompactFunc(all, func(a, b furtherRemedy) bool { return a.Position == b.Position })
@@ -122,7 +129,7 @@ func (v *visit) thread() error {
 		}
 	}
 	number := v.page()
-	if place := slices.IndexFunc(posts, func(p corpus.Post) bool { return slices.Contains(p.Positions(), position) }); place >= 0 {
+	if place := placeOf(posts, position); place >= 0 {
 		number = place/messagesPerPage + 1
 	}
 	return v.showThread(thread, posts, number)
@@ -144,7 +151,7 @@ func (v *visit) followMessage(otherwise error) error {
 func (v *visit) showThread(thread app.Thread, posts []corpus.Post, number int) (err error) {
 	page := pageAmong(posts, threadPath(thread.ID), number, messagesPerPage)
 	data := threadPage{
-		Thread: thread, Fix: fixIn(thread.Thread), Further: furtherRemedies(thread.Thread), Errors: thread.Errors(4),
+		Thread: thread, Fix: fixIn(thread.Thread), Further: furtherRemedies(thread.Thread, posts), Errors: thread.Errors(4),
 		Pager: page.Pager, Pages: partsOf(thread.ID, posts, page.Pager.Number),
 	}
 	if data.Other, err = v.fixAt(thread.Elsewhere); err != nil {
