@@ -102,3 +102,13 @@ func TestARenamedSourceGoesByEitherName(t *testing.T) {
 		equal(s.t, "its title at last", s.kept(address.Key()).Title, "example-users")
 	})
 }
+
+func TestASourceGetsBackAFirstNameThatNobodyCouldType(t *testing.T) {
+	onEachBackend(t, func(s installation) {
+		s.ingest(ImportOptions{Source: "grid/users"}, mailbox(question))
+		for _, title := range []string{"Grid users", "grid/users"} {
+			check(s.t, s.RenameSource(s.t.Context(), siteAdmin, "grid/users", title))
+			equal(s.t, "its title", s.SourceTitle("grid/users"), title)
+		}
+	})
+}

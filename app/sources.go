@@ -26,6 +26,14 @@ func (a *App) SyncedSources(ctx context.Context, actor auth.Actor) ([]synced.Sou
 	return sources, err
 }
 
+func (a *App) syncedSource(ctx context.Context, actor auth.Actor, name string) (synced.Source, error) {
+	sources, err := a.SyncedSources(ctx, actor)
+	if err != nil {
+		return synced.Source{}, err
+	}
+	return synced.Find(sources, name)
+}
+
 // AddSource keeps a source, which a running server then syncs at once.
 func (a *App) AddSource(ctx context.Context, actor auth.Actor, settings synced.Settings) (synced.Source, error) {
 	settings = settings.Trimmed()
@@ -71,16 +79,16 @@ func (a *App) EditSource(ctx context.Context, actor auth.Actor, name string, cha
 		}
 		return synced.Replace(tx, others, old, edited)
 	})
-	return edited, true, cmp.Or(err, a.loadTitles(ctx))
+	if err = cmp.Or(err, a.loadTitles(ctx)); err != nil {
+		return old, false, err
+	}
+	edited, err = a.syncedSource(ctx, actor, edited.Name)
+	return edited, true, err
 }
 
 // SyncNow asks a running server to sync a source out of turn. full has it read everything again.
 func (a *App) SyncNow(ctx context.Context, actor auth.Actor, name string, full bool) (source synced.Source, err error) {
-	sources, err := a.SyncedSources(ctx, actor)
-	if err == nil {
-		source, err = synced.Find(sources, name)
-	}
-	switch {
+	switch source, err = a.syncedSource(ctx, actor, name); {
 	case err != nil:
 		return source, err
 	case full:

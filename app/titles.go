@@ -47,7 +47,7 @@ func (a *App) RenameSource(ctx context.Context, actor auth.Actor, name, title st
 
 func (a *App) rename(tx *store.Tx, kept []synced.Source, name, title string) error {
 	audiences, err := tx.Audiences()
-	if err = cmp.Or(err, synced.CheckName(title)); err != nil {
+	if err != nil {
 		return err
 	}
 	var names []string
@@ -67,6 +67,9 @@ func (a *App) rename(tx *store.Tx, kept []synced.Source, name, title string) err
 		return tx.SetSourceTitle(name, "")
 	case slices.ContainsFunc(names, isRival):
 		return corpus.Invalid("there is already a source called %q", title)
+	}
+	if err := synced.CheckName(title); err != nil {
+		return err
 	}
 	return tx.SetSourceTitle(name, title)
 }

@@ -60,7 +60,7 @@ func TestTheSecondOfTwoClicksIsAnsweredAsTheFirst(t *testing.T) {
 	first := page.press("Make the token", "label", "bot").Find(".secret pre").Text()
 	second := page.press("Make the token", "label", "bot").want(200, "acted on once", first)
 	got(s.app.Auth.Bearer(t.Context(), second.Find(".secret pre").Text()))(t)
-	admin.get("/admin/tokens?done=decided").lacks(first, "notice")
+	admin.get("/admin/tokens").lacks(first, "notice")
 	if page.press("Make the token", "label", "another").lacks(first, "acted on once"); s.tokenCount() != 2 {
 		t.Errorf("there are %d tokens", s.tokenCount())
 	}
