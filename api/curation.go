@@ -104,12 +104,8 @@ func dashboard(ctx context.Context, c *caller, in *period) (board wire.Dashboard
 	if err != nil {
 		return board, err
 	}
-	answered := 0
-	for _, day := range days {
-		answered += day.Known + day.Similar
-		board.Searches += day.Known + day.Similar + day.None
-	}
-	board.Answered = float64(answered) / float64(max(board.Searches, 1))
+	sum := app.Sum(days)
+	board.Searches, board.Answered = sum.Searches(), float64(sum.Known+sum.Similar)/float64(max(sum.Searches(), 1))
 	board.Days = wire.List(days, func(d app.Day) wire.Day { return wire.Day(d) })
 	board.Stats, err = c.Stats(ctx)
 	return board, err

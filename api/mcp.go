@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"log/slog"
 	"net/http"
 
 	"github.com/gin-gonic/gin"
@@ -23,13 +22,8 @@ func (s *service) mcpRoutes(router *gin.Engine) {
 }
 
 func askAsCaller(ctx context.Context, question func(wire.Finder) error) error {
-	err := question(callerOf(ctx).Local)
-	if err == nil {
-		return nil
+	if err := question(callerOf(ctx).Local); err != nil {
+		return wire.LoggedProblem("an MCP call", err)
 	}
-	problem := wire.NewProblem(err)
-	if problem.Status == http.StatusInternalServerError {
-		slog.Error("an MCP call failed", "cause", err)
-	}
-	return problem
+	return nil
 }

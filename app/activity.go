@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -119,14 +118,6 @@ func (a *App) expireMisses(ctx context.Context) error {
 	return a.store.Write(ctx, func(tx *store.Tx) error { return tx.ExpireMisses(time.Now().Add(-MissLifetime), keep) })
 }
 
-func logFailure(ctx context.Context, task func(context.Context) error) func() {
-	return func() {
-		if err := task(ctx); err != nil && ctx.Err() == nil {
-			slog.Warn("the counts of use could not be written", "cause", err)
-		}
-	}
-}
-
 // Feedback records that a thread's fix did or did not help. It orders the review queue, and never
 // changes a status.
 func (a *App) Feedback(ctx context.Context, actor auth.Actor, threadID string, helped bool) error {
@@ -218,6 +209,17 @@ func (a *App) isAnswered(ctx context.Context, miss Miss) (bool, error) {
 type Day struct {
 	Date                 time.Time
 	Known, Similar, None int
+}
+
+// Searches counts them all.
+func (d Day) Searches() int { return d.Known + d.Similar + d.None }
+
+// Sum adds up some days.
+func Sum(days []Day) (sum Day) {
+	for _, day := range days {
+		sum.Known, sum.Similar, sum.None = sum.Known+day.Known, sum.Similar+day.Similar, sum.None+day.None
+	}
+	return sum
 }
 
 // Usage returns the searches of the last days, today last.

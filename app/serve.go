@@ -34,16 +34,22 @@ func (a *App) Serve(ctx context.Context) {
 	defer a.health.serving.Store(false)
 	var tasks sync.WaitGroup
 	tasks.Go(func() { every(ctx, followEvery, func() { a.health.note(ctx, a.OpenIndex(ctx, nil)) }) })
-	tasks.Go(func() { every(ctx, flushEvery, logFailure(ctx, a.flush)) })
-	tasks.Go(func() { every(ctx, flushEvery, logFailure(ctx, a.Auth.SaveUses)) })
-	tasks.Go(func() { every(ctx, flushEvery, func() { _ = a.loadTitles(ctx) }) }) // Following the index reports a database that is down.
-	tasks.Go(func() { every(ctx, time.Hour, logFailure(ctx, a.expireMisses)) })
+	tasks.Go(func() { every(ctx, flushEvery, func() { chores(ctx, a.flush, a.Auth.SaveUses, a.loadTitles) }) })
+	tasks.Go(func() { every(ctx, time.Hour, func() { chores(ctx, a.expireMisses) }) })
 	tasks.Go(func() { a.keepInSync(ctx) })
 	tasks.Wait()
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), flushEvery)
 	defer cancel()
-	logFailure(last, a.flush)()
-	logFailure(last, a.Auth.SaveUses)()
+	chores(last, a.flush, a.Auth.SaveUses)
+}
+
+// chores runs tasks that nobody waits for, and logs those that fail.
+func chores(ctx context.Context, tasks ...func(context.Context) error) {
+	for _, task := range tasks {
+		if err := task(ctx); err != nil && ctx.Err() == nil {
+			slog.Warn("the server's bookkeeping failed", "cause", err)
+		}
+	}
 }
 
 func every(ctx context.Context, interval time.Duration, run func()) {

@@ -14,9 +14,9 @@ type dashboardPage struct {
 	Total    app.Tally
 	Statuses []corpus.Status
 	Sources  int
-	// Searches is the sum of the other three.
-	Searches, Known, Similar, None int
-	Chart                          figure.Chart
+	// Day has the searches of all the days of the chart.
+	app.Day
+	Chart figure.Chart
 	// Kept is known only to those who manage sources.
 	Kept  []synced.Source
 	Queue []app.Review
@@ -37,11 +37,7 @@ func (v *visit) dashboard() error {
 	if err != nil {
 		return err
 	}
-	data := dashboardPage{Total: app.Total(sources), Statuses: corpus.Statuses, Sources: len(sources), Chart: figure.Usage(usage)}
-	for _, day := range usage {
-		data.Known, data.Similar, data.None = data.Known+day.Known, data.Similar+day.Similar, data.None+day.None
-	}
-	data.Searches = data.Known + data.Similar + data.None
+	data := dashboardPage{Total: app.Total(sources), Statuses: corpus.Statuses, Sources: len(sources), Day: app.Sum(usage), Chart: figure.Usage(usage)}
 	if data.Queue, err = v.app.ReviewQueue(v.ctx, v.actor, 0, onHomePage); err != nil {
 		return err
 	}

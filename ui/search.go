@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"errlore/app"
@@ -96,9 +95,8 @@ type resultsPage struct {
 	Frames            clue.Trace
 	Versions          []version.Version
 	Sources, Statuses []facet
-	// Previous and Next are page numbers, empty at the ends.
-	Previous, Next string
-	Pages          int
+	// Previous and Next are page numbers, 0 at the ends.
+	Previous, Next, Pages int
 }
 
 // Tone is the name of the headline's look.
@@ -126,7 +124,7 @@ type listed struct {
 // lead is a link to a remedy's message.
 type lead struct{ Label, Path string }
 
-func leadTo(thread *corpus.Record, remedy *corpus.Remedy) *lead {
+func newLead(thread *corpus.Record, remedy *corpus.Remedy) *lead {
 	switch {
 	case remedy == nil:
 		return nil
@@ -139,12 +137,12 @@ func leadTo(thread *corpus.Record, remedy *corpus.Remedy) *lead {
 // leadOf prefers the remedy that the answer itself offers from the result's thread.
 func leadOf(found search.Result, offered []search.Remedy) *lead {
 	if at := slices.IndexFunc(offered, func(r search.Remedy) bool { return r.Guide == "" && r.Matched.Record.ID == found.Record.ID }); at >= 0 {
-		return leadTo(offered[at].Record, offered[at].Remedy)
+		return newLead(offered[at].Record, offered[at].Remedy)
 	}
 	if other := found.Elsewhere; other != nil && other.Record.Fix() != nil {
-		return leadTo(other.Record, other.Record.Fix())
+		return newLead(other.Record, other.Record.Fix())
 	}
-	return leadTo(found.Record, found.Remedy())
+	return newLead(found.Record, found.Remedy())
 }
 
 // IsOutput reports whether the excerpt is a program's words, and not a person's.
@@ -184,10 +182,9 @@ func (v *visit) resultsOf(form searchForm, reply app.Reply) (data resultsPage, e
 		data.Results = append(data.Results, listed{result{found}, leadOf(found, reply.Remedies)})
 	}
 	if form.Page < data.Pages {
-		data.Next = strconv.Itoa(form.Page + 1)
+		data.Next = form.Page + 1
 	}
-	if form.Page > 1 {
-		data.Previous = strconv.Itoa(form.Page - 1)
+	if data.Previous = form.Page - 1; data.Previous > 0 {
 		return data, nil
 	}
 	if reply.Verdict != search.None && len(reply.Results) > 0 {

@@ -115,9 +115,7 @@ func (v *visit) secure() bool {
 func (v *visit) here() string { return v.c.Request.URL.RequestURI() }
 
 func (v *visit) redirect(status int, path string) error {
-	v.c.Header("Location", v.router.Link(path))
-	v.c.Status(status)
-	v.c.Writer.WriteHeaderNow()
+	v.c.Redirect(status, v.router.Link(path))
 	return nil
 }
 

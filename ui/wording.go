@@ -21,7 +21,7 @@ func (s *website) functions() template.FuncMap {
 		"path":       func(parts ...string) string { return s.router.Link(strings.Join(parts, "")) },
 		"asset":      func(name string) string { return s.router.Link(assetPath(name)) },
 		"random":     rand.Text,
-		"leadToFix":  func(thread *corpus.Record) *lead { return leadTo(thread, thread.Fix()) },
+		"leadToFix":  func(thread *corpus.Record) *lead { return newLead(thread, thread.Fix()) },
 		"source":     s.app.SourceTitle,
 		"deed":       func(action corpus.Action) string { return deeds[action] },
 		"errorID":    corpus.ErrorID,

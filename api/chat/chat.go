@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"log/slog"
 	"net/http"
 	"strconv"
 	"strings"
@@ -139,11 +138,7 @@ func refusal(err error) string {
 	if errors.Is(err, auth.ErrLoginNeeded) {
 		return "This errlore is private: it shares no answers, and gives them in chat only if it is started with --chat-staff."
 	}
-	problem := wire.NewProblem(err)
-	if problem.Status == http.StatusInternalServerError {
-		slog.Error("a chat command failed", "cause", err)
-	}
-	return "No answer: " + problem.Detail + "."
+	return "No answer: " + wire.LoggedProblem("a chat command", err).Detail + "."
 }
 
 func fresh(timestamp string) bool {

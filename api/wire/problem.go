@@ -2,6 +2,7 @@ package wire
 
 import (
 	"errors"
+	"log/slog"
 	"net/http"
 	"strings"
 	"sync"
@@ -44,6 +45,15 @@ func NewProblem(err error) *Problem {
 	default:
 		return Refusal(status, err.Error())
 	}
+}
+
+// LoggedProblem is NewProblem for a failure whose request succeeds, so that nothing else would log its cause.
+func LoggedProblem(what string, err error) *Problem {
+	problem := NewProblem(err)
+	if problem.Status == http.StatusInternalServerError {
+		slog.Error(what+" failed", "cause", err)
+	}
+	return problem
 }
 
 // Refusal returns a Problem.

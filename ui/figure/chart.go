@@ -60,7 +60,7 @@ func Reports(threads []*corpus.Record) Chart {
 func Usage(days []app.Day) Chart {
 	c := Chart{Title: fmt.Sprintf("Searches in the last %d days", len(days)), Part: "recognised"}
 	for _, day := range days {
-		c.Bars = append(c.Bars, bar{day.Date.Format("2 Jan"), day.Known + day.Similar + day.None, day.Known})
+		c.Bars = append(c.Bars, bar{day.Date.Format("2 Jan"), day.Searches(), day.Known})
 	}
 	return c
 }
