@@ -10,6 +10,7 @@ import (
 	"errlore/app/erase"
 	"errlore/corpus"
 	"errlore/corpus/store"
+	"errlore/ingest/erased"
 )
 
 // Erasure names what to erase: a thread; one of its messages; with Person, that message's author; or
@@ -35,13 +36,13 @@ type (
 
 // Erase removes messages from the database's files, the index's files, other people's quotes and the
 // audit log, and keeps them from being imported again. It has no undo.
-func (a *App) Erase(ctx context.Context, actor auth.Actor, what Erasure) (erased Erased, err error) {
+func (a *App) Erase(ctx context.Context, actor auth.Actor, what Erasure) (summary Erased, err error) {
 	if err := actor.Need(auth.Manage); err != nil {
-		return erased, err
+		return summary, err
 	}
 	request, err := a.erasure(ctx, actor, what)
 	if err != nil {
-		return erased, err
+		return summary, err
 	}
 	// Planning within the transaction leaves no room for mail to arrive unseen.
 	err = a.change(ctx, what.DryRun, func(tx *store.Tx) error {
@@ -49,18 +50,18 @@ func (a *App) Erase(ctx context.Context, actor auth.Actor, what Erasure) (erased
 		if err != nil {
 			return err
 		}
-		switch erased = plan.Summary; {
-		case erased.Messages == 0 && !erased.Undecided:
+		switch summary = plan.Summary; {
+		case summary.Messages == 0 && !summary.Undecided:
 			return corpus.Invalid("no stored message matches; check the address, or start from one of the person's messages")
 		case what.DryRun:
 			return nil
-		case erased.Undecided:
+		case summary.Undecided:
 			return corpus.Invalid("that fits several people; see them in a dry run, and say which to erase")
 		}
 		return applyErasure(tx, actor, plan)
 	})
 	if err != nil || what.DryRun {
-		return erased, err
+		return summary, err
 	}
 	// What is begun must end, even if the admin's browser has stopped waiting.
 	ctx = context.WithoutCancel(ctx)
@@ -68,7 +69,7 @@ func (a *App) Erase(ctx context.Context, actor auth.Actor, what Erasure) (erased
 	if failure := a.store.Purge(ctx); failure != nil {
 		err = errors.Join(err, fmt.Errorf("clear the database's files: %w", failure))
 	}
-	return erased, err
+	return summary, err
 }
 
 func applyErasure(tx *store.Tx, actor auth.Actor, plan *erase.Plan) error {
@@ -106,7 +107,7 @@ func (a *App) erasure(ctx context.Context, actor auth.Actor, what Erasure) (requ
 		return request, corpus.Invalid("the thread has no message %q", what.MessageID)
 	case !what.Person:
 		request.Messages = messages[position : position+1]
-	case !erase.HasAuthor(&messages[position]):
+	case !erased.HasAuthor(&messages[position]):
 		return request, corpus.Invalid("that message does not say who wrote it")
 	default:
 		request.AuthorOf = &messages[position]

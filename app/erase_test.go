@@ -248,6 +248,21 @@ func TestWhatOthersWroteThemselvesStays(t *testing.T) {
 	})
 }
 
+func TestAScrapOfMailGoesWithThePersonWhoSignedIt(t *testing.T) {
+	scrap := func(id, body string) string {
+		return from("bogus@does.not.exist.com ()", letter{id: id, from: "x", subject: "No subject", hour: -900, body: body})
+	}
+	const rest, kims = "the marimba is kept behind the boiler, where it has always been.", "and that is all that I know of it.\n\nRegards,\nK.\n\nZebulon"
+	onEachBackend(t, func(s installation) {
+		s.receive(question, leak, letter{id: "y", from: "sam", subject: leak.subject, replyTo: "x", hour: 2, body: "> " + rest + "\n\nOh."})
+		s.ingest(ingest.Options{}, scrap("1", rest+"\n\n-Zebulon")+scrap("2", kims)+scrap("3", "so I moved it.\n\nSample")+
+			scrap("4", "as we were told:\n\nZebulon Sample wrote:\n> "+leak.body))
+		equal(s.t, "erased", s.erase(zebulon).Messages, 2)
+		s.expectNo("xylophon", "marimba")
+		equal(s.t, "threads", s.shape(), "2 | 4 | 3 | q y")
+	})
+}
+
 func TestThreadsAreGroupedAsBeforeAnErasure(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		news := strings.Repeat("The report of last night has no totals for any of our groups. ", 5)

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"errlore/corpus"
 	"errlore/corpus/store"
 	"errlore/ingest"
 	"errlore/ingest/erased"
 	"errlore/ingest/mail"
-	"errlore/text"
 )
 
 // Author is one name under one address or, with no address, on one source.
@@ -32,13 +30,6 @@ type Author struct {
 
 // authors tallies messages by their Author.
 type authors map[string]*Author
-
-// HasAuthor reports whether a message can tell one person from another.
-func HasAuthor(m *corpus.Message) bool {
-	showsOnlyAddress := m.Author == "" || strings.Contains(m.Author, text.MaskedAddress)
-	knownByAddress := m.Sender != "" && showsOnlyAddress
-	return knownByAddress || len(erased.NameOf(m.Author)) > 0
-}
 
 func authorID(m *corpus.Message) string {
 	if m.Sender != "" {
@@ -225,6 +216,29 @@ func (p *person) takeChosen(ids []string) error {
 	return nil
 }
 
+// signed reports whether a scrap of mail is the person's: the first name in it that anyone on its source
+// would sign with is theirs alone.
+func (p *person) signed(m *corpus.Message) bool {
+	for _, name := range erased.Signatures(m) {
+		signers := p.all.where(func(a *Author) bool { return a.wouldSign(name) && slices.Contains(a.Sources, m.Place().Source) })
+		if len(signers) > 0 {
+			return p.ownsAll(signers)
+		}
+	}
+	return false
+}
+
+func (a *Author) wouldSign(name erased.Name) bool {
+	if name.Full() {
+		return a.name.Key() == name.Key()
+	}
+	return slices.Contains(a.name, name[0])
+}
+
+func (p *person) ownsAll(some []*Author) bool {
+	return !slices.ContainsFunc(some, func(a *Author) bool { return !slices.Contains(p.own, a) })
+}
+
 // spellings returns all the ways in which the person's name was written.
 func (p *person) spellings() (all []string) {
 	for _, author := range p.own {
@@ -258,7 +272,7 @@ func (p *person) addressBans(author *Author) []corpus.Hash {
 	}
 	bans := []corpus.Hash{erased.NameBan(author.sender, author.name)}
 	switch {
-	case slices.ContainsFunc(p.at(author.sender), func(a *Author) bool { return !slices.Contains(p.own, a) }):
+	case !p.ownsAll(p.at(author.sender)):
 		return bans
 	case slices.Contains(p.typed, author.sender):
 		for _, sender := range p.typed {

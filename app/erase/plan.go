@@ -60,6 +60,7 @@ const (
 type Plan struct {
 	Summary
 	request Request
+	who     *person
 	erasure corpus.Erasure
 	filter  *erased.Filter
 	drafts  *erased.Drafts
@@ -84,6 +85,7 @@ func NewPlan(tx *store.Tx, request Request) (p *Plan, err error) {
 	} else if who, err = findPerson(tx, request); err != nil {
 		return nil, err
 	}
+	p.who = who
 	p.ban(who.bans()...)
 	p.spellings = who.spellings()
 	p.names = erased.NewNames(p.spellings)
@@ -135,7 +137,7 @@ func (p *Plan) findTraces(tx *store.Tx) error {
 		return p.traceFamilies(tx, keys)
 	}
 	err := tx.EachMessage(func(m *corpus.Message) {
-		if p.filter.BansAuthor(m) {
+		if p.filter.BansAuthor(m) || p.who.signed(m) {
 			keys = append(keys, m.Key)
 			p.ban(erased.CopyBans(m)...)
 		} else if p.names.QuotedIn(m) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"errlore/text/ascii"
 	"errlore/text/lines"
 	"errlore/text/subject"
 )
@@ -50,49 +51,69 @@ func (s *scrub) isMoreThanEcho(run []word) bool {
 
 // isSetOff reports whether a run is whole sentences or lines, or stands in quotation marks.
 func (s *scrub) isSetOff(run []word) bool {
-	const marks = "\n.?!:\"'“”«»<>|"
-	before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s.source[:run[0].start], " \t"))
-	after, _ := utf8.DecodeRuneInString(strings.TrimLeft(s.source[run[len(run)-1].end:], " \t)"))
-	return strings.ContainsRune(marks+string(utf8.RuneError), before) && strings.ContainsRune(marks+string(utf8.RuneError), after)
+	const marks = "\n.?!:<>|'" + quotationMarks + string(utf8.RuneError)
+	before, after := s.around(run)
+	isItem := before == ')' && ascii.Uppers.At(s.source, run[0].start)
+	starts := isItem || strings.ContainsRune(marks, before)
+	return starts && strings.ContainsRune(marks, after)
+}
+
+const quotationMarks = `"“”«»`
+
+// around returns the marks or letters next to a run, or utf8.RuneError where the text ends.
+func (s *scrub) around(run []word) (before, after rune) {
+	before, _ = utf8.DecodeLastRuneInString(strings.TrimRight(s.source[:run[0].start], " \t"))
+	after, _ = utf8.DecodeRuneInString(strings.TrimLeft(strings.TrimPrefix(s.source[run[len(run)-1].end:], "()"), " \t)"))
+	return before, after
 }
 
 // showsOrigin looks for a sign that a run was taken from the erased message, since the same paragraph
-// of a manual is pasted by many.
+// of a manual is pasted, and quoted, by many.
 func (s *scrub) showsOrigin(t *trace, read *lines.Message, run, near []word) bool {
 	line := run[len(run)/2].line
-	voice := max(0, slices.IndexFunc(read.Voices, func(v lines.Voice) bool { return slices.Contains(v.Lines, line) }))
-	anothers := t.excludes(NameOf(read.Voices[voice].Author()))
+	n := max(0, slices.IndexFunc(read.Voices, func(v lines.Voice) bool { return slices.Contains(v.Lines, line) }))
+	voice := &read.Voices[n]
+	anothers := t.excludes(NameOf(voice.Author()))
 	// What is credited to someone else may still hold a quote of theirs, with its signature.
 	isName := func(w word) bool {
-		counts := !anothers || slices.Contains(read.Voices[voice].Lines, w.line)
+		counts := !anothers || slices.Contains(voice.Lines, w.line)
 		return counts && has(t.Authors, nameHash(0, fold(w.text)))
 	}
-	named, forwarded := slices.ContainsFunc(near, isName), subject.Parse(s.message.Subject).Forwarded
-	isSentence := strings.IndexAny(s.source[run[len(run)-1].end:], ".?!") == 0
+	named, forwarded, recent := slices.ContainsFunc(near, isName), subject.Parse(s.message.Subject).Forwarded, t.isRecentFor(s.message)
+	before, after := s.around(run)
+	quoted, isSentence := n > 0 && !anothers, strings.ContainsRune(".?!", after)
 	switch {
-	case voice > 0 && !anothers, named && isMarked(line), forwarded && isSentence:
+	case quoted && voice.Headed, quoted && recent, named && isMarked(line), forwarded && isSentence:
 		return true
 	case slices.ContainsFunc(run, isName), has(t.Ties, subjectTie(s.message.Subject)):
 		return true
 	}
-	hinted := named || forwarded || has(t.Ties, partTie(s.message))
+	cited := recent && strings.ContainsRune(quotationMarks, before)
+	// A scrap has lost the header that would show more.
+	hinted := named || forwarded || cited || isScrap(s.message) || has(t.Ties, partTie(s.message))
 	return hinted && len(run) >= minEcho
 }
 
-// cutCopies cuts the copies of the messages that the text is known to quote or answer.
-func (s *scrub) cutCopies(words []word) {
-	for _, t := range s.traces {
-		if t.postdates(s.message) {
+// cutCopies cuts the copies of a trace's messages, and the runs that adjoin them: a mailer that drops line
+// breaks joins words.
+func (s *scrub) cutCopies(t *trace, words []word) {
+	var prose []cut // goes if a copy follows
+	reach, isCopy := -1, false
+	for start, end := range t.runs(words) {
+		start, end = withoutAnswers(words, start, end)
+		run := words[start:end]
+		if len(run) < minRest {
 			continue
 		}
-		reach := -1
-		for start, end := range t.runs(words) {
-			start, end = withoutAnswers(words, start, end)
-			run := words[start:end]
-			goesOn := start <= reach && len(run) >= minRest && oneParagraph(words[reach-minRest-1].line, run[0].line)
-			if goesOn || s.isCopiedProse(t, run) || s.isJumbledQuote(run) {
-				s.cuts, reach = append(s.cuts, cut{run[0].start, run[len(run)-1].end}), end+minRest
-			}
+		if adjoins := start <= reach && oneParagraph(words[reach-minRest-1].line, run[0].line); !adjoins {
+			prose, isCopy = nil, false
+		}
+		c := cut{run[0].start, run[len(run)-1].end}
+		reach, isCopy = end+minRest, isCopy || s.isCopiedProse(t, run) || s.isJumbledQuote(run)
+		if isCopy {
+			s.cuts, prose = append(append(s.cuts, c), prose...), nil
+		} else if t.hasProse(run) {
+			prose = append(prose, c)
 		}
 	}
 }

@@ -13,9 +13,6 @@ import (
 // cut is a part of a text, in bytes.
 type cut struct{ start, end int }
 
-// cutOf leaves the quote marks of the first line. withCuts leaves the end of the last.
-func cutOf(first, last *lines.Line) cut { return cut{int(first.Body), int(last.End)} }
-
 // withCuts puts one Mark for each run of cuts that have no word between them.
 func withCuts(text string, cuts []cut) string {
 	if len(cuts) == 0 {

@@ -2,9 +2,7 @@ package erased
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"time"
 
 	"errlore/corpus"
 )
@@ -48,7 +46,7 @@ func (all *Drafts) Add(conversation []corpus.Message, erased map[int]bool, names
 	taken := map[corpus.Hash]bool{subjectHash(0, ""): true}
 	for i := range conversation {
 		m, subject := &conversation[i], subjectHash(0, conversation[i].Subject)
-		sent = max(sent+1, dateAt(conversation[i:]).Unix())
+		sent = max(sent+1, dateAt(conversation[i:]))
 		for _, tie := range ownTies(m) {
 			all.written[tie] = sent
 		}
@@ -61,7 +59,9 @@ func (all *Drafts) Add(conversation []corpus.Message, erased map[int]bool, names
 			continue
 		}
 		all.dates[m.Date.Unix()] = true
-		d.Since, d.Authors = cmp.Or(d.Since, m.Date), append(d.Authors, authorHashes(m.Author)...)
+		if d.Authors = append(d.Authors, authorHashes(m.Author)...); !isScrap(m) {
+			d.Since = cmp.Or(d.Since, m.Date)
+		}
 		for _, p := range passagesOf(m) {
 			words := p.words()
 			p.own = unmatchedLines(words, earlier.wrote(words))
@@ -88,11 +88,11 @@ func newDraft(names, titles []string) *draft {
 }
 
 // dateAt dates the first of some messages. A recovered one may have only the date of the mail that quotes it.
-func dateAt(messages []corpus.Message) time.Time {
+func dateAt(messages []corpus.Message) int64 {
 	if i := slices.IndexFunc(messages, func(m corpus.Message) bool { return !m.Date.IsZero() }); i >= 0 {
-		return messages[i].Date
+		return writtenAt(&messages[i])
 	}
-	return time.Time{}
+	return 0
 }
 
 // MayBeCopy reports whether a message has the id, the topic or the date of one in the drafts' conversations.
@@ -113,14 +113,6 @@ func (all *Drafts) Compare(m *corpus.Message) bool {
 		sent = writtenAt(m)
 	}
 	return all.compare(m, sent) || isKnownIssue(m) || slices.ContainsFunc(ties, all.isTie)
-}
-
-// writtenAt takes a message with no date to go by for the latest.
-func writtenAt(m *corpus.Message) int64 {
-	if m.Date.IsZero() {
-		return math.MaxInt64
-	}
-	return m.Date.Unix()
 }
 
 // Traces returns a trace for each conversation.

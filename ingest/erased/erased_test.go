@@ -20,7 +20,7 @@ const secret = "Our lab hides its archive under the old cluster, and nobody here
 const more = "We would like to keep it that way for now."
 
 func mail(id, replyTo, text string) corpus.Message {
-	return corpus.Message{Kind: corpus.Mail, ID: id + "@example.org", Key: "mail:" + id + "@example.org", ReplyTo: replyTo, Date: sent, Text: text}
+	return corpus.Message{Kind: corpus.Mail, ID: id + "@example.org", Key: "mail:" + id + "@example.org", Author: "Sam Poe", ReplyTo: replyTo, Date: sent, Text: text}
 }
 
 // afterPat returns the filter of an erasure of a person who wrote one mail.
@@ -55,7 +55,11 @@ func TestWhatAReplyLoses(t *testing.T) {
 		"> " + secret + "\n\nWe would not.":                                                         "> [erased]\n\nWe would not.",
 		"Pat Doe wrote:\n> It was lost in the move.\n> Hi Pat,\n> where was it seen last?\n\nWell?": "[erased]\n> Hi Pat,\n> where was it seen last?\n\nWell?",
 		"Kim Roe wrote:\n> So it hides its archive under the old cluster, and nobody minds?":        "Kim Roe wrote:\n> So it hides its archive under the old cluster, and nobody minds?",
-		"Thanks, Pat Q. Doe and Pat Do? too. Pat, the doe is a deer.":                               "Thanks, [erased] and [erased] too. Pat, the doe is a deer.",
+		"Q2) " + more + "\nWhy?": "Q2) [erased].\nWhy?",
+		"Sure &" + strings.Replace(secret, "and nobody", "andnobody", 1) + "\n" + more:                                          "Sure &[erased], andnobody [erased].",
+		"Pat Doe wrote:\n> > Where does a lab hide\n> things\n> > of that kind?\n>\n> " + secret:                                "[erased]\n> > Where does a lab hide\n> things\n> > of that kind?\n>\n> [erased]",
+		"See.\n\nFrom: Pat Doe\nSent: 1 March 2024 09:00\nSubject: Lab\n\n> Where is the archive kept these days?\n\n" + secret: "See.\n\n[erased]\n\n> Where is the archive kept these days?\n\n[erased].",
+		"Thanks, Pat Q. Doe and Pat Do? too. Pat, the doe is a deer.":                                                           "Thanks, [erased] and [erased] too. Pat, the doe is a deer.",
 	} {
 		if have := scrubbed(afterPat(), "pat@example.org", text); have != want {
 			t.Errorf("%q became\n%q, want\n%q", text, have, want)
@@ -96,6 +100,26 @@ func TestAnUnmarkedCopyGoesWhereSomethingShowsItsOrigin(t *testing.T) {
 		if afterPat().Scrub(&m, nobody) != c.changes {
 			t.Errorf("%s: %q became %q", name, c.text, m.Text)
 		}
+	}
+}
+
+func TestAQuoteWithNoAttributionGoesFromAnotherConversationOnlyWhileItIsRecent(t *testing.T) {
+	for _, text := range []string{"The manual says:\n\n> " + secret, "A gem:\n\n\"" + secret + "\""} {
+		for days, changes := range map[int]bool{2: true, 400: false} {
+			m := mail("far", "", text)
+			m.Date = sent.AddDate(0, 0, days)
+			if afterPat().Scrub(&m, nobody) != changes {
+				t.Errorf("after %d days, %q became %q", days, text, m.Text)
+			}
+		}
+	}
+}
+
+func TestAScrapOfMailLosesACopyWhateverItsDate(t *testing.T) {
+	scrap := mail("scrap", "", "as it was put.\n\n"+secret)
+	scrap.Author, scrap.Subject, scrap.Date = "bogus", "No subject", sent.AddDate(-1, 0, 0)
+	if afterPat(scrap).Scrub(&scrap, nobody); scrap.Text != "as it was put.\n\n[erased]." {
+		t.Errorf("got %q", scrap.Text)
 	}
 }
 

@@ -37,7 +37,7 @@ func (f *Filter) Add(erasure corpus.Erasure) {
 			f.byTie[tie] = append(f.byTie[tie], t)
 		}
 		for _, anchor := range t.Anchors {
-			if first := f.byAnchor[anchor]; first == nil || t.Since.Before(first.Since) {
+			if first := f.byAnchor[anchor]; first == nil || t.precedes(first) {
 				f.byAnchor[anchor] = t
 			}
 		}

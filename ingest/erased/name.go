@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"errlore/corpus"
 	"errlore/internal/lazy"
 	"errlore/text"
 	"errlore/text/ascii"
@@ -90,4 +91,18 @@ func (n Name) Resembles(other Name) bool {
 		return shared
 	}
 	return n.Key() == other.Key() || n[0][0] == other[0][0]
+}
+
+// HasAuthor reports whether a message can tell one person from another.
+func HasAuthor(m *corpus.Message) bool {
+	showsOnlyAddress := m.Author == "" || strings.Contains(m.Author, text.MaskedAddress)
+	knownByAddress := m.Sender != "" && showsOnlyAddress
+	return knownByAddress || len(NameOf(m.Author)) > 0
+}
+
+// isScrap knows the rest of a mail that an archive has broken off, as Pipermail does at a line that starts
+// with "From ". It gets a header that is made up, date and all, and may lie in any volume.
+func isScrap(m *corpus.Message) bool {
+	untitled := m.Subject == "" || strings.EqualFold(m.Subject, "no subject")
+	return m.Kind == corpus.Mail && untitled && m.ReplyTo == "" && !HasAuthor(m)
 }

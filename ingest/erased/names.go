@@ -44,3 +44,25 @@ func (n *Names) QuotedIn(m *corpus.Message) bool {
 		return voice.Headed && n.Has(NameOf(voice.Author()))
 	})
 }
+
+// Signatures returns the lines of a scrap of mail that may be its author's name, down to the one below the
+// first closing. Any other message has none.
+func Signatures(m *corpus.Message) (names []Name) {
+	const maxWords = 4 // with titles
+	if !isScrap(m) {
+		return nil
+	}
+	closed := false
+	for _, l := range unquoted(m.Text, &lines.Reader{}) {
+		name := NameOf(l.Text)
+		addresses := l.Start == 0 || strings.ContainsAny(l.Text, ",:?") || lines.IsGreeting(l.Text)
+		if len(name) > 0 && len(name) <= maxWords && !addresses {
+			names = append(names, name[max(0, len(name)-2):])
+		}
+		if closed && len(name) > 0 {
+			break
+		}
+		closed = closed || lines.IsClosing(l.Text)
+	}
+	return names
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"errlore/corpus"
+	"errlore/text/ascii"
 	"errlore/text/lines"
 )
 
@@ -84,13 +85,18 @@ func mayBeProse(l *lines.Line) bool { return l != nil && l.Role != lines.Output 
 func anchorsIn(words []word, common map[int]bool) (anchors []corpus.Hash) {
 	next := 0
 	for start, end := range byLine(words) {
-		if l := words[start].line; !mayBeProse(l) || !isProse(l) {
+		l := words[start].line
+		if !mayBeProse(l) || !isProse(l) {
 			continue
 		}
-		for next = max(next, start); next < end && next+anchorWords <= len(words); next += anchorEvery {
+		for next = max(next, start); next < end && next+anchorWords <= len(words); {
+			step := anchorEvery
 			if !common[words[next].start] && !common[words[next+1].start] {
 				anchors = append(anchors, hashWords(0, words[next:next+anchorWords]))
+			} else if ascii.HasSuffix(l.Text, ".", "?", "!") {
+				step = 1 // a short sentence may have one stretch that is new
 			}
+			next += step
 		}
 	}
 	return anchors

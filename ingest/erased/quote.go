@@ -7,6 +7,7 @@ import (
 
 	"errlore/corpus"
 	"errlore/text"
+	"errlore/text/ascii"
 	"errlore/text/lines"
 )
 
@@ -60,20 +61,26 @@ func (s *scrub) text(source string, copied bool) string {
 	read := s.reader.Read(source, false)
 	words := wordsOutsideMarkup(source, read.Lines)
 	s.adoptCopied(&read, words)
+	going := map[*lines.Line]bool{}
 	for n := range read.Voices {
 		if n > 0 || copied {
-			s.quote(&read, &read.Voices[n])
+			s.quote(&read, &read.Voices[n], going)
+		}
+	}
+	s.cutLines(read.Lines, going)
+	for _, t := range s.traces {
+		if !t.postdates(s.message) {
+			s.cutCopies(t, words)
 		}
 	}
 	if len(s.traces) > 0 {
-		s.cutCopies(words)
 		s.cutNames(&read)
 	}
 	return withCuts(source, s.cuts)
 }
 
-// quote cuts a quoted voice, if it is an erased message.
-func (s *scrub) quote(read *lines.Message, voice *lines.Voice) {
+// quote notes the lines of a quoted voice that go, if it is an erased message.
+func (s *scrub) quote(read *lines.Message, voice *lines.Voice, going map[*lines.Line]bool) {
 	author := NameOf(voice.Author())
 	named := s.isErasedPerson(author)
 	if len(s.traces) == 0 && !named {
@@ -89,26 +96,62 @@ func (s *scrub) quote(read *lines.Message, voice *lines.Voice) {
 	if !named && share < 1.0/3 {
 		return
 	}
-	neverStored := named && share < 0.5 && !slices.ContainsFunc(s.traces, func(t *trace) bool { return t.isCopiedIn(words) })
-	if neverStored && standsApart(read, voice) {
-		voice.MarkRoles("")
-		for i, w := range words {
-			if w.line != words[0].line && greets(w.line, author) {
-				break
-			}
-			found[i] = found[i] || isSaidAt(w.line, words[0].line.Depth)
-		}
+	if named && share < 0.5 && standsApart(read, voice) && !s.wasStored(read, voice, words) {
+		takeAllSaid(voice, words, found)
 	}
-	cuts := quotedLines(words, found.without(theirs), theirs)
-	isErased := named || len(cuts) > 0
-	if start, end := voice.Span(); voice.Headed && isErased {
-		cuts = append(cuts, cutOf(&read.Lines[start], &read.Lines[end-1]))
+	quoted := quotedLines(words, found.without(theirs), theirs)
+	for _, l := range quoted {
+		going[l] = true
 	}
-	s.cuts = append(s.cuts, cuts...)
+	isErased := named || len(quoted) > 0
+	for i, end := voice.Span(); voice.Headed && isErased && i < end; i++ {
+		going[&read.Lines[i]] = true
+	}
 }
 
-// isSaidAt leaves out what a quoted message quotes in turn, and what machines have added to it.
-func isSaidAt(l *lines.Line, depth int32) bool { return l.Role <= lines.Signature && l.Depth <= depth }
+// cutLines cuts the quoted lines that go, but for a word or two in the middle of a deeper quote that stays.
+// A mailer has wrapped those, and left them behind fewer marks.
+func (s *scrub) cutLines(all []lines.Line, going map[*lines.Line]bool) {
+	for i := range all {
+		l := &all[i]
+		if !going[l] {
+			continue
+		}
+		surrounds := func(n int) bool {
+			return n >= 0 && n < len(all) && all[n].Said() && all[n].Depth > l.Depth && !going[&all[n]]
+		}
+		isTail := surrounds(i-1) && surrounds(i+1) && len(wordsIn(l.Text)) < phraseWords && ascii.Letters.Ends(l.Text)
+		if !isTail {
+			s.cuts = append(s.cuts, cut{int(l.Body), int(l.End)})
+		}
+	}
+}
+
+// takeAllSaid matches the quote of a mail that errlore never had, without what that quotes in turn, and
+// what machines have added to it.
+func takeAllSaid(voice *lines.Voice, words []word, found match) {
+	voice.MarkRoles("")
+	author := NameOf(voice.Author())
+	for i, w := range words {
+		if w.line != words[0].line && greets(w.line, author) {
+			break
+		}
+		isSaid := w.line.Role <= lines.Signature && w.line.Depth <= words[0].line.Depth
+		found[i] = found[i] || isSaid
+	}
+}
+
+// wasStored reports whether a trace knows the mail that a heading introduces. Where that mail opens with a
+// quote, as in a digest, its own words follow behind no more marks than the heading has.
+func (s *scrub) wasStored(read *lines.Message, voice *lines.Voice, words []word) bool {
+	start, end := voice.Span()
+	for i := end; i < len(read.Lines) && read.Lines[i].Role != lines.Attribution; i++ {
+		if l := &read.Lines[i]; l.Depth <= read.Lines[start].Depth {
+			words = appendWords(words, s.source, l)
+		}
+	}
+	return slices.ContainsFunc(s.traces, func(t *trace) bool { return t.isCopiedIn(words) })
+}
 
 // isCopiedIn reports whether some words have a sentence of the trace's, other than a signature's motto.
 func (t *trace) isCopiedIn(words []word) bool {
@@ -152,19 +195,19 @@ func (s *scrub) isErasedPerson(name Name) bool {
 	return hasName && !s.others().names[name.Key()]
 }
 
-// quotedLines cuts the lines of an erased message's quote that are mostly its words, and the scraps that
+// quotedLines returns the lines of an erased message's quote that are mostly its words, and the scraps that
 // mailers leave after them. Any other line is an answer, or a quote of something else.
-func quotedLines(words []word, found, theirs match) (cuts []cut) {
+func quotedLines(words []word, found, theirs match) (quoted []*lines.Line) {
 	var lastCut *lines.Line
 	for start, end := range byLine(words) {
 		l := words[start].line
 		isScrap := end-start < phraseWords || strings.HasPrefix(l.Text, "<")
 		continues := lastCut != nil && lastCut.End == l.Start && l.Depth > 0 && isScrap && !theirs[start] && !lines.IsGreeting(l.Text)
 		if found[start:end].share() >= 0.7 || continues {
-			cuts, lastCut = append(cuts, cutOf(l, l)), l
+			quoted, lastCut = append(quoted, l), l
 		}
 	}
-	return cuts
+	return quoted
 }
 
 func (s *scrub) subject(line string) string {

@@ -132,7 +132,29 @@ func (t *trace) mayName(word string) bool {
 // excludes reports whether a name is surely none of its authors'.
 func (t *trace) excludes(name Name) bool { return name.Full() && !slices.ContainsFunc(name, t.mayName) }
 
+// precedes takes a trace with no date for the latest.
+func (t *trace) precedes(other *trace) bool {
+	isEarlier := other.Since.IsZero() || t.Since.Before(other.Since)
+	return isEarlier && !t.Since.IsZero()
+}
+
 // postdates reports whether a message is too old to quote the erased ones, even by a wrong clock.
 func (t *trace) postdates(m *corpus.Message) bool {
-	return !m.Date.IsZero() && m.Date.AddDate(0, 0, 1).Before(t.Since)
+	return writtenAt(m) < t.Since.AddDate(0, 0, -1).Unix()
+}
+
+// isRecentFor reports whether a message may have been written within a month of the erased ones.
+func (t *trace) isRecentFor(m *corpus.Message) bool {
+	return t.Since.IsZero() || writtenAt(m) == latest || m.Date.Before(t.Since.AddDate(0, 1, 0))
+}
+
+// latest is after any date, with room to count on.
+const latest = 1 << 62
+
+// writtenAt takes a message with no date to go by for the latest.
+func writtenAt(m *corpus.Message) int64 {
+	if m.Date.IsZero() || isScrap(m) {
+		return latest
+	}
+	return m.Date.Unix()
 }
