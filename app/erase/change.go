@@ -21,7 +21,7 @@ func (p *Plan) findChanges(tx *store.Tx) (err error) {
 	if err != nil {
 		return err
 	}
-	p.add(corpus.Erasure{Traces: p.drafts.Traces()})
+	p.filter.Extend(&p.erasure, corpus.Erasure{Traces: p.drafts.Traces()})
 	p.drafts = nil // they are large
 	for _, decision := range p.decisions.stored {
 		keys = append(keys, decision.Key)

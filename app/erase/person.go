@@ -51,11 +51,13 @@ func (all authors) add(m *corpus.Message) {
 	}
 }
 
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
+func appendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
 	}
-	return append(list, item)
+	return list
 }
 
 // where returns some of the authors, the busiest first.
@@ -68,8 +70,10 @@ func (all authors) where(wanted func(*Author) bool) []*Author {
 // person is whom an erasure is about.
 type person struct {
 	all authors
-	// own are the person's, and doubtful those that may be, for the admin to say.
-	own, doubtful []*Author
+	// own are the person's, and offered those that may be, for the admin to say.
+	own, offered []*Author
+	// names are those of own.
+	names erased.Names
 	// typed are the hashes of the address that the admin gave.
 	typed []string
 	// undecided says that the request fits several people alike.
@@ -91,7 +95,7 @@ func findPerson(tx *store.Tx, request Request) (*person, error) {
 			p.typed = append(p.typed, ingest.Senders(form, keys...)...)
 		}
 		p.takeAddress(p.all.where(func(a *Author) bool { return slices.Contains(p.typed, a.sender) }))
-		p.undecided = len(p.doubtful) > 0
+		p.undecided = len(p.offered) > 0
 	case start.Recovered:
 		p.takeQuoted(start)
 	case p.all[authorID(start)] == nil:
@@ -116,28 +120,25 @@ func (p *person) at(sender string) []*Author {
 }
 
 func (p *person) takeAddress(names []*Author) {
-	shared := isShared(names)
-	for _, author := range names {
-		if shared {
-			p.offer(author)
-		} else {
-			p.include(author)
+	if isShared(names) {
+		p.offered = appendNew(p.offered, names...)
+	} else {
+		p.include(names...)
+	}
+}
+
+func (p *person) include(some ...*Author) {
+	for _, author := range slices.DeleteFunc(some, p.owns) {
+		p.own = append(p.own, author)
+		for _, spelling := range author.spellings {
+			p.names = append(p.names, erased.Forms(spelling)...)
 		}
 	}
 }
 
-func (p *person) offer(author *Author) {
-	if !slices.Contains(p.own, author) && !slices.Contains(p.doubtful, author) {
-		p.doubtful = append(p.doubtful, author)
-	}
-}
+func (p *person) owns(a *Author) bool { return slices.Contains(p.own, a) }
 
-func (p *person) include(author *Author) {
-	p.doubtful = slices.DeleteFunc(p.doubtful, func(a *Author) bool { return a == author })
-	if !slices.Contains(p.own, author) {
-		p.own = append(p.own, author)
-	}
-}
+func (p *person) doubtful() []*Author { return slices.DeleteFunc(slices.Clone(p.offered), p.owns) }
 
 // isShared tells a relay, by the names under it, from an address whose owner also has a nickname or two.
 func isShared(names []*Author) bool {
@@ -165,7 +166,7 @@ func (p *person) takeQuoted(m *corpus.Message) {
 	for _, place := range m.Places {
 		quoted.Sources = append(quoted.Sources, place.Source)
 	}
-	p.own = append(p.own, quoted)
+	p.include(quoted)
 	namesakes := p.all.where(func(a *Author) bool { return quoted.isNamesake(a) && quoted.sharesSource(a) })
 	if p.undecided = len(namesakes) > 1; len(namesakes) == 1 {
 		p.take(namesakes[0])
@@ -183,7 +184,7 @@ func (a *Author) isNamesake(other *Author) bool {
 }
 
 func (p *person) namesakes() []*Author {
-	return p.all.where(func(a *Author) bool { return !slices.Contains(p.own, a) && slices.ContainsFunc(p.own, a.isNamesake) })
+	return p.all.where(func(a *Author) bool { return !p.owns(a) && slices.ContainsFunc(p.own, a.isNamesake) })
 }
 
 // takeNamesakes takes the person's mail of which an archive gave no address. The same name under
@@ -196,7 +197,7 @@ func (p *person) takeNamesakes() {
 		if bareMail && slices.ContainsFunc(p.own, author.sharesSource) && !slices.ContainsFunc(namesakes, rival) {
 			p.include(author)
 		} else {
-			p.offer(author)
+			p.offered = appendNew(p.offered, author)
 		}
 	}
 }
@@ -236,17 +237,7 @@ func (a *Author) wouldSign(name erased.Name) bool {
 }
 
 func (p *person) ownsAll(some []*Author) bool {
-	return !slices.ContainsFunc(some, func(a *Author) bool { return !slices.Contains(p.own, a) })
-}
-
-// spellings returns all the ways in which the person's name was written.
-func (p *person) spellings() (all []string) {
-	for _, author := range p.own {
-		for _, spelling := range author.spellings {
-			all = appendNew(all, spelling)
-		}
-	}
-	return all
+	return !slices.ContainsFunc(some, func(a *Author) bool { return !p.owns(a) })
 }
 
 // bans returns those that keep the person out, and nobody else.
@@ -254,13 +245,23 @@ func (p *person) bans() (bans []corpus.Hash) {
 	namesakes := p.namesakes()
 	for _, author := range p.own {
 		bans = append(bans, p.addressBans(author)...)
-		hasNamesake := slices.ContainsFunc(namesakes, author.isNamesake)
-		knownByName, nameIsTheirs := author.sender == "" && author.ID != "", !hasNamesake && author.name.Full()
-		if knownByName || nameIsTheirs {
-			bans = append(bans, author.bans(userBans)...)
+		for _, source := range author.Sources {
+			bans = append(bans, author.nameBans(source, slices.ContainsFunc(namesakes, author.isNamesake))...)
 		}
-		if !hasNamesake {
-			bans = append(bans, author.bans(quoteBans)...)
+	}
+	return bans
+}
+
+func (a *Author) nameBans(source string, hasNamesake bool) (bans []corpus.Hash) {
+	knownByName, nameIsTheirs := a.sender == "" && a.ID != "", !hasNamesake && a.name.Full()
+	for _, spelling := range a.spellings {
+		if knownByName || nameIsTheirs {
+			bans = append(bans, erased.UserBan(source, spelling))
+		}
+		for _, name := range erased.Forms(spelling) {
+			if !hasNamesake {
+				bans = append(bans, erased.QuoteBan(source, name))
+			}
 		}
 	}
 	return bans
@@ -281,25 +282,4 @@ func (p *person) addressBans(author *Author) []corpus.Hash {
 		return bans
 	}
 	return append(bans, erased.AliasBans(author.sender, author.name)...)
-}
-
-// bans returns a ban for each spelling on each source.
-func (a *Author) bans(ban func(source, spelling string) []corpus.Hash) (bans []corpus.Hash) {
-	for _, source := range a.Sources {
-		for _, spelling := range a.spellings {
-			bans = append(bans, ban(source, spelling)...)
-		}
-	}
-	return bans
-}
-
-func userBans(source, spelling string) []corpus.Hash {
-	return []corpus.Hash{erased.UserBan(source, spelling)}
-}
-
-func quoteBans(source, spelling string) (bans []corpus.Hash) {
-	for _, name := range erased.Forms(spelling) {
-		bans = append(bans, erased.QuoteBan(source, name))
-	}
-	return bans
 }

@@ -66,9 +66,6 @@ type Plan struct {
 	drafts  *erased.Drafts
 	// found has the keys of the messages whose conversations are traced.
 	found map[string]bool
-	// spellings are the ways in which an erased person's name was written, and names knows it by them.
-	spellings []string
-	names     *erased.Names
 	// keys lead to the families that change. revised has the messages that do, by their family's first key.
 	keys      []string
 	revised   map[string][]corpus.Message
@@ -77,34 +74,26 @@ type Plan struct {
 }
 
 // NewPlan works out an erasure, and changes nothing.
-func NewPlan(tx *store.Tx, request Request) (p *Plan, err error) {
-	p = &Plan{request: request, filter: erased.NewFilter(), drafts: erased.NewDrafts(), found: map[string]bool{}, revised: map[string][]corpus.Message{}, authors: authors{}}
-	who := &person{}
-	if request.Messages != nil {
-		p.banMessages()
-	} else if who, err = findPerson(tx, request); err != nil {
+func NewPlan(tx *store.Tx, request Request) (*Plan, error) {
+	p := &Plan{request: request, who: &person{}, filter: erased.NewFilter(), drafts: erased.NewDrafts(),
+		found: map[string]bool{}, revised: map[string][]corpus.Message{}, authors: authors{}}
+	if err := p.findTraces(tx); err != nil {
 		return nil, err
 	}
-	p.who = who
-	p.ban(who.bans()...)
-	p.spellings = who.spellings()
-	p.names = erased.NewNames(p.spellings)
-	for _, step := range []func(*store.Tx) error{p.findTraces, p.findChanges} {
-		if err := step(tx); err != nil {
-			return nil, err
-		}
+	if err := p.findChanges(tx); err != nil {
+		return nil, err
 	}
-	p.Authors = listed(p.authors.where(func(*Author) bool { return true }), who.typed, request.Address)
-	p.Others, p.Undecided = listed(who.doubtful, who.typed, request.Address), who.undecided
+	p.Authors, p.Others = p.listed(p.authors.where(func(*Author) bool { return true })), p.listed(p.who.doubtful())
+	p.Undecided = p.who.undecided
 	return p, nil
 }
 
-func listed(authors []*Author, typed []string, address string) []Author {
+func (p *Plan) listed(authors []*Author) []Author {
 	const tagLength = 4
 	list := make([]Author, len(authors))
 	for i, author := range authors {
-		if list[i] = *author; slices.Contains(typed, author.sender) {
-			list[i].Address = address
+		if list[i] = *author; slices.Contains(p.who.typed, author.sender) {
+			list[i].Address = p.request.Address
 		} else if author.sender != "" {
 			list[i].Address = "#" + corpus.HashOf(author.sender).String()[:tagLength]
 		}
@@ -112,35 +101,31 @@ func listed(authors []*Author, typed []string, address string) []Author {
 	return list
 }
 
-func (p *Plan) add(more corpus.Erasure) {
-	p.filter.Add(more)
-	p.erasure.Bans, p.erasure.Traces = append(p.erasure.Bans, more.Bans...), append(p.erasure.Traces, more.Traces...)
-}
+func (p *Plan) ban(bans ...corpus.Hash) { p.filter.Extend(&p.erasure, corpus.Erasure{Bans: bans}) }
 
-func (p *Plan) ban(bans ...corpus.Hash) { p.add(corpus.Erasure{Bans: bans}) }
-
-func (p *Plan) banMessages() {
+// findTraces reads the conversations that hold a named message, or one of the person's or a quote of it.
+func (p *Plan) findTraces(tx *store.Tx) (err error) {
+	var keys []string
+	if p.request.Within != nil {
+		keys = append(keys, p.request.Within.Root().Key)
+	}
 	for _, m := range p.request.Messages {
 		if !m.Recovered {
 			p.ban(erased.CopyBans(&m)...)
 		}
 	}
-}
-
-// findTraces reads the conversations that hold a named message, or one of the person's or a quote of it.
-func (p *Plan) findTraces(tx *store.Tx) error {
-	var keys []string
-	if p.request.Within != nil {
-		keys = append(keys, p.request.Within.Root().Key)
-	}
 	if p.request.Messages != nil {
 		return p.traceFamilies(tx, keys)
 	}
-	err := tx.EachMessage(func(m *corpus.Message) {
+	if p.who, err = findPerson(tx, p.request); err != nil {
+		return err
+	}
+	p.ban(p.who.bans()...)
+	err = tx.EachMessage(func(m *corpus.Message) {
 		if p.filter.BansAuthor(m) || p.who.signed(m) {
 			keys = append(keys, m.Key)
 			p.ban(erased.CopyBans(m)...)
-		} else if p.names.QuotedIn(m) {
+		} else if p.who.names.QuotedIn(m) {
 			keys = append(keys, m.Key)
 		}
 	})
@@ -200,7 +185,7 @@ func (p *Plan) trace(conversation []corpus.Message, decisions []corpus.Decision)
 			titles = append(titles, decision.Text)
 		}
 	}
-	p.drafts.Add(conversation, going, p.spellings, titles)
+	p.drafts.Add(conversation, going, p.who.names, titles)
 	for i := range conversation {
 		if going[i] {
 			p.count(&conversation[i])
@@ -221,7 +206,7 @@ func (p *Plan) goingIn(conversation []corpus.Message) map[int]bool {
 	takesPart := len(going) > 0
 	for i := range conversation {
 		m, name := &conversation[i], erased.NameOf(conversation[i].Author)
-		theirName := p.names.Has(name) && !staying[name.Key()]
+		theirName := p.who.names.Has(name) && !staying[name.Key()]
 		surelyThem := takesPart || p.filter.BansQuotesOf(name, m)
 		theirs := theirName && surelyThem
 		goes := theirs || p.wasNamed(m)

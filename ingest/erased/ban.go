@@ -96,11 +96,7 @@ func openingOf(m *corpus.Message) string {
 	return strings.ToLower(strings.Join(words, " "))
 }
 
-// bansOn returns every hash under which a message may have been erased.
-func bansOn(m *corpus.Message) []corpus.Hash {
-	return slices.Concat(CopyBans(m), ownTies(m), bansOnAuthor(m))
-}
-
+// bansOnAuthor returns every hash under which a message's author may have been erased.
 func bansOnAuthor(m *corpus.Message) (bans []corpus.Hash) {
 	name := NameOf(m.Author)
 	if m.Sender != "" {

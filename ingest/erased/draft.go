@@ -3,6 +3,7 @@ package erased
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"errlore/corpus"
 )
@@ -37,54 +38,56 @@ type draft struct {
 	subjects []corpus.Hash
 }
 
-// Add takes a conversation in reading order, with the roles of its lines. names are those of an erased
-// person, and titles those that admins gave the thread.
-func (all *Drafts) Add(conversation []corpus.Message, erased map[int]bool, names, titles []string) {
-	d := newDraft(names, titles)
+// Add takes a conversation in reading order, with the roles of its lines. person is who is erased, if
+// anyone, and titles are those that admins gave the thread.
+func (all *Drafts) Add(conversation []corpus.Message, erased map[int]bool, person Names, titles []string) {
+	d := &draft{}
+	d.addAuthor(person)
+	for _, name := range person {
+		d.Phrases = append(d.Phrases, nameHash(0, name.Key()), nameHash(0, strings.Join(name, " ")))
+	}
+	for _, title := range titles {
+		d.Ties = append(d.Ties, subjectTie(title))
+	}
 	var earlier Others
 	var sent int64
-	taken := map[corpus.Hash]bool{subjectHash(0, ""): true}
 	for i := range conversation {
-		m, subject := &conversation[i], subjectHash(0, conversation[i].Subject)
+		m := &conversation[i]
 		sent = max(sent+1, dateAt(conversation[i:]))
 		for _, tie := range ownTies(m) {
-			all.written[tie] = sent
+			d.Ties, all.written[tie] = append(d.Ties, tie), sent
 		}
-		d.Ties = append(append(d.Ties, ownTies(m)...), hintsOf(m)...)
-		if !erased[i] {
-			for _, p := range passagesOf(m) {
-				earlier.addWords(p.words())
-			}
-			taken[subject] = true
-			continue
-		}
-		all.dates[m.Date.Unix()] = true
-		if d.Authors = append(d.Authors, authorHashes(m.Author)...); !isScrap(m) {
-			d.Since = cmp.Or(d.Since, m.Date)
-		}
-		for _, p := range passagesOf(m) {
-			words := p.words()
-			p.own = unmatchedLines(words, earlier.wrote(words))
-			d.passages = append(d.passages, p)
-			all.claim(p, sent)
-		}
-		if !taken[subject] {
-			d.subjects = append(d.subjects, subject)
-			all.note(uint64(subject), sent, false)
+		if d.Ties = append(d.Ties, hintsOf(m)...); erased[i] {
+			all.take(d, m, sent, &earlier)
+		} else {
+			earlier.addWritten(m)
 		}
 	}
 	all.drafts = append(all.drafts, d)
 }
 
-func newDraft(names, titles []string) *draft {
-	d := &draft{}
-	for _, author := range names {
-		d.Phrases, d.Authors = append(d.Phrases, nameHashes(author)...), append(d.Authors, authorHashes(author)...)
+// take adds an erased message to a draft, without what others had written earlier in its conversation.
+func (all *Drafts) take(d *draft, m *corpus.Message, sent int64, earlier *Others) {
+	d.addAuthor(Forms(m.Author))
+	if all.dates[m.Date.Unix()] = true; !isScrap(m) {
+		d.Since = cmp.Or(d.Since, m.Date)
 	}
-	for _, title := range titles {
-		d.Ties = append(d.Ties, subjectTie(title))
+	for _, p := range passagesOf(m) {
+		words := p.words()
+		p.own = unmatchedLines(words, earlier.wrote(words))
+		d.passages = append(d.passages, p)
+		all.claim(p, sent)
 	}
-	return d
+	if subject := subjectHash(0, m.Subject); subject != subjectHash(0, "") && !earlier.phrases[subject] {
+		d.subjects = append(d.subjects, subject)
+		all.note(uint64(subject), sent, false)
+	}
+}
+
+func (d *draft) addAuthor(names Names) {
+	for _, word := range slices.Concat(names...) {
+		d.Authors = append(d.Authors, nameHash(0, word))
+	}
 }
 
 // dateAt dates the first of some messages. A recovered one may have only the date of the mail that quotes it.

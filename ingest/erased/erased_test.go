@@ -28,7 +28,7 @@ func afterPat(others ...corpus.Message) *Filter {
 	m := mail("pat", "", secret+"\n"+more+"\n\nmake install PREFIX=/opt/lab")
 	m.Author, m.Subject = "Pat Q. Doé", "The lab"
 	drafts := NewDrafts()
-	drafts.Add(roles.Annotate([]corpus.Message{m}), map[int]bool{0: true}, []string{m.Author}, nil)
+	drafts.Add(roles.Annotate([]corpus.Message{m}), map[int]bool{0: true}, Forms(m.Author), nil)
 	for i := range others {
 		drafts.Compare(&others[i])
 	}

@@ -21,13 +21,12 @@ type Filter struct {
 func NewFilter(erasures ...corpus.Erasure) *Filter {
 	f := &Filter{bans: map[corpus.Hash]bool{}, byTie: map[corpus.Hash][]*trace{}, byAnchor: map[corpus.Hash]*trace{}}
 	for _, erasure := range erasures {
-		f.Add(erasure)
+		f.add(erasure)
 	}
 	return f
 }
 
-// Add makes it apply one more.
-func (f *Filter) Add(erasure corpus.Erasure) {
+func (f *Filter) add(erasure corpus.Erasure) {
 	for _, ban := range erasure.Bans {
 		f.bans[ban] = true
 	}
@@ -50,7 +49,7 @@ func (f *Filter) hasBan(ban corpus.Hash) bool { return f.bans[ban] }
 
 // Bans reports whether a message is erased, or is by an erased person.
 func (f *Filter) Bans(m *corpus.Message) bool {
-	return !f.empty() && slices.ContainsFunc(bansOn(m), f.hasBan)
+	return !f.empty() && slices.ContainsFunc(slices.Concat(CopyBans(m), ownTies(m), bansOnAuthor(m)), f.hasBan)
 }
 
 // BansAuthor is the quicker half of Bans: whether a message is by an erased person.
@@ -72,13 +71,16 @@ func (f *Filter) Learn(m corpus.Message, into *corpus.Erasure) {
 	read := slices.DeleteFunc(roles.Annotate([]corpus.Message{m}), func(m corpus.Message) bool { return m.Recovered })
 	drafts := NewDrafts()
 	drafts.Add(read, map[int]bool{0: true}, nil, nil)
-	t := drafts.Traces()[0]
 	if m.ReplyTo != "" || m.Position > 0 { // the subject is somebody else's
-		t.Phrases = slices.DeleteFunc(t.Phrases, func(phrase corpus.Hash) bool { return phrase == subjectHash(0, m.Subject) })
+		drafts.drafts[0].subjects = nil
 	}
-	learned := corpus.Erasure{Bans: append(CopyBans(&m), IDBan(m.Key)), Traces: []corpus.Trace{t}}
-	f.Add(learned)
-	into.Bans, into.Traces = append(into.Bans, learned.Bans...), append(into.Traces, t)
+	f.Extend(into, corpus.Erasure{Bans: append(CopyBans(&m), IDBan(m.Key)), Traces: drafts.Traces()})
+}
+
+// Extend adds to an erasure, and to the filter.
+func (f *Filter) Extend(erasure *corpus.Erasure, more corpus.Erasure) {
+	f.add(more)
+	erasure.Bans, erasure.Traces = append(erasure.Bans, more.Bans...), append(erasure.Traces, more.Traces...)
 }
 
 // SharedIDBan stands in for the IDBan of an erased mail whose Message-ID is somebody else's too.

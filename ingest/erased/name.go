@@ -11,6 +11,7 @@ import (
 	"errlore/internal/lazy"
 	"errlore/text"
 	"errlore/text/ascii"
+	"errlore/text/lines"
 )
 
 // Name holds the words of a person's name: the given name first, in lower case, and without accents,
@@ -58,18 +59,21 @@ func fold(text string) string {
 	}, norm.NFD.String(text))
 }
 
-// Forms returns an author's name as it is written, and as an archive may have garbled it.
-func Forms(author string) []Name {
+// Forms returns an author's name as it is written, and as an archive may have garbled it. Nobody has none.
+func Forms(author string) (forms Names) {
 	garbled := strings.Map(func(r rune) rune {
 		if r > unicode.MaxASCII {
 			return '?'
 		}
 		return r
 	}, author)
-	if name := NameOf(garbled); garbled != author && name.Full() {
-		return []Name{NameOf(author), name}
+	if name := NameOf(author); len(name) > 0 {
+		forms = append(forms, name)
 	}
-	return []Name{NameOf(author)}
+	if name := NameOf(garbled); garbled != author && name.Full() {
+		forms = append(forms, name)
+	}
+	return forms
 }
 
 // Full tells a first and a last name from a nickname, which may as well be a plain word.
@@ -100,9 +104,23 @@ func HasAuthor(m *corpus.Message) bool {
 	return knownByAddress || len(NameOf(m.Author)) > 0
 }
 
-// isScrap knows the rest of a mail that an archive has broken off, as Pipermail does at a line that starts
-// with "From ". It gets a header that is made up, date and all, and may lie in any volume.
-func isScrap(m *corpus.Message) bool {
-	untitled := m.Subject == "" || strings.EqualFold(m.Subject, "no subject")
-	return m.Kind == corpus.Mail && untitled && m.ReplyTo == "" && !HasAuthor(m)
+// Names are the forms of one person's name.
+type Names []Name
+
+// Has reports whether a name is the person's.
+func (n Names) Has(name Name) bool {
+	return len(name) > 0 && slices.ContainsFunc(n, func(form Name) bool { return form.Key() == name.Key() })
+}
+
+// QuotedIn reports whether a message attributes a quote to the person.
+func (n Names) QuotedIn(m *corpus.Message) bool {
+	// Most messages are not worth taking apart.
+	folded := fold(m.Text)
+	if !slices.ContainsFunc(n, func(form Name) bool { return strings.Contains(folded, form[len(form)-1]) }) {
+		return false
+	}
+	var reader lines.Reader
+	return slices.ContainsFunc(reader.Read(m.Text, false).Voices[1:], func(voice lines.Voice) bool {
+		return voice.Headed && n.Has(NameOf(voice.Author()))
+	})
 }

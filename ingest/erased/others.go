@@ -35,6 +35,14 @@ func (o *Others) Add(m *corpus.Message) {
 	}
 }
 
+// addWritten takes the subject and the words of a message whose lines have their roles.
+func (o *Others) addWritten(m *corpus.Message) {
+	for _, p := range passagesOf(m) {
+		o.addWords(p.words())
+	}
+	o.phrases[subjectHash(0, m.Subject)] = true
+}
+
 func (o *Others) addWords(words []word) {
 	if o.phrases == nil {
 		o.phrases = map[corpus.Hash]bool{}

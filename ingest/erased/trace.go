@@ -53,22 +53,6 @@ func subjectHash(seed uint64, subject string) corpus.Hash {
 
 func nameHash(seed uint64, name string) corpus.Hash { return hashText(seed, []byte("= "+name)) }
 
-func nameHashes(author string) (hashes []corpus.Hash) {
-	for _, name := range Forms(author) {
-		if len(name) > 0 {
-			hashes = append(hashes, nameHash(0, name.Key()), nameHash(0, strings.Join(name, " ")))
-		}
-	}
-	return hashes
-}
-
-func authorHashes(author string) (hashes []corpus.Hash) {
-	for _, word := range slices.Concat(Forms(author)...) {
-		hashes = append(hashes, nameHash(0, word))
-	}
-	return hashes
-}
-
 // trace reads a corpus.Trace.
 type trace struct{ corpus.Trace }
 

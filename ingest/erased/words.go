@@ -34,8 +34,7 @@ func isGap(r rune) bool {
 // appendWords appends the words of a line of the text.
 func appendWords(words []word, text string, line *lines.Line) []word {
 	start := int(line.Body)
-	body := text[start:line.End]
-	for field := range strings.FieldsFuncSeq(body, isGap) {
+	for field := range strings.FieldsFuncSeq(text[start:line.End], isGap) {
 		start += strings.Index(text[start:], field)
 		words = append(words, word{strings.ToLower(field), start, start + len(field), line})
 		start += len(field)
