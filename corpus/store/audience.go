@@ -19,12 +19,8 @@ func (tx *Tx) Audiences() (corpus.Audiences, error) {
 }
 
 // Audiences is Tx.Audiences on a snapshot.
-func (s *Store) Audiences(ctx context.Context) (found corpus.Audiences, err error) {
-	err = s.Read(ctx, func(tx *Tx) (err error) {
-		found, err = tx.Audiences()
-		return err
-	})
-	return found, err
+func (s *Store) Audiences(ctx context.Context) (corpus.Audiences, error) {
+	return view(ctx, s, (*Tx).Audiences)
 }
 
 // SetAudiences notes the audiences that are true, and forgets those that are false.

@@ -72,23 +72,18 @@ func (tx *Tx) Decision(id string) (corpus.Decision, error) {
 }
 
 // Decisions returns a page of the audit log, newest first.
-func (s *Store) Decisions(ctx context.Context, offset, limit int) (decisions []corpus.Decision, err error) {
-	err = s.Read(ctx, func(tx *Tx) (err error) {
-		decisions, err = tx.decisions(`ORDER BY made DESC, id DESC LIMIT $1 OFFSET $2`, limit, offset)
-		return err
+func (s *Store) Decisions(ctx context.Context, offset, limit int) ([]corpus.Decision, error) {
+	return view(ctx, s, func(tx *Tx) ([]corpus.Decision, error) {
+		return tx.decisions(`ORDER BY made DESC, id DESC LIMIT $1 OFFSET $2`, limit, offset)
 	})
-	return decisions, err
 }
 
 // ThreadDecisions returns the decisions that bear on a thread, oldest first.
-func (s *Store) ThreadDecisions(ctx context.Context, thread *corpus.Thread) (decisions []corpus.Decision, err error) {
+func (s *Store) ThreadDecisions(ctx context.Context, thread *corpus.Thread) ([]corpus.Decision, error) {
 	if thread.Revision == 0 {
 		return nil, nil
 	}
-	err = s.Read(ctx, func(tx *Tx) (err error) {
-		decisions, err = tx.decisionsAround(thread)
-		return err
-	})
+	decisions, err := view(ctx, s, func(tx *Tx) ([]corpus.Decision, error) { return tx.decisionsAround(thread) })
 	return thread.Decided(decisions), err
 }
 

@@ -6,9 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"log/slog"
-	"maps"
 	"os"
-	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -32,13 +30,8 @@ type newFamily struct {
 
 // gather repacks the new families, if they are scattered.
 func (s *Store) gather(ctx context.Context) error {
-	var scattered bool
-	err := s.Read(ctx, func(tx *Tx) error {
-		families, err := tx.newFamilies()
-		scattered = areScattered(families)
-		return err
-	})
-	if err != nil || !scattered {
+	families, err := view(ctx, s, (*Tx).newFamilies)
+	if err != nil || !areScattered(families) {
 		return err
 	}
 	err = s.Write(ctx, (*Tx).gather)
@@ -123,7 +116,7 @@ var emptySlot = cbor.RawMessage{0xA0}
 // fill takes the moving messages out of their packs.
 func (s spool) fill(tx *Tx) error {
 	out, size := bufio.NewWriterSize(s.file, packSize), int64(0)
-	for _, id := range slices.Sorted(maps.Keys(s.at)) {
+	for _, id := range sortedKeys(s.at) {
 		var slots []cbor.RawMessage
 		if err := readPack(tx, id, &slots); err != nil {
 			return err

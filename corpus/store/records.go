@@ -83,17 +83,15 @@ func (s *Store) forgetChanged(ctx context.Context, head corpus.Checkpoint) error
 	if head.Seq <= cache.at.Seq {
 		return nil
 	}
-	return s.Read(ctx, func(tx *Tx) error {
-		changed, err := column[string](tx, `SELECT id FROM threads WHERE seq > $1`, cache.at.Seq)
-		if err != nil {
-			return err
-		}
-		for _, id := range changed {
-			cache.records.Remove(id)
-		}
-		cache.at = head
-		return nil
-	})
+	changed, err := collect(ctx, s, only[string], `SELECT id FROM threads WHERE seq > $1`, cache.at.Seq)
+	if err != nil {
+		return err
+	}
+	for _, id := range changed {
+		cache.records.Remove(id)
+	}
+	cache.at = head
+	return nil
 }
 
 func (s *Store) loadRecords(ctx context.Context, ids []string, at corpus.Checkpoint) (map[string]*corpus.Record, error) {

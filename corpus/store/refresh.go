@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -100,29 +99,20 @@ func Hashes(keys ...string) []corpus.Hash {
 	return hashes
 }
 
+// nextStale returns one worker's share of the stale families past an id.
 func (s *Store) nextStale(ctx context.Context, after int64) (ids []int64, err error) {
-	total := 0
-	err = s.Read(ctx, func(tx *Tx) error {
-		return tx.each(func(rows *sql.Rows) error {
-			var id int64
-			var size int
-			err := rows.Scan(&id, &size)
-			if total < chunkBytes {
-				ids, total = append(ids, id), total+size
-			}
-			return err
-		}, `SELECT id, size FROM families WHERE stale AND id > $1 ORDER BY id LIMIT $2`, after, chunkFamilies)
-	})
+	type sized struct{ id, size int64 }
+	families, err := collect(ctx, s, func(f *sized) []any { return []any{&f.id, &f.size} },
+		`SELECT id, size FROM families WHERE stale AND id > $1 ORDER BY id LIMIT $2`, after, chunkFamilies)
+	for i, total := 0, int64(0); i < len(families) && total < chunkBytes; i++ {
+		ids, total = append(ids, families[i].id), total+families[i].size
+	}
 	return ids, err
 }
 
 // refresh derives outside any transaction, so that other writers need not wait for it.
 func (s *Store) refresh(ctx context.Context, ids []int64, derive Deriver, raced *atomic.Bool) (messages int, err error) {
-	var families []*loadedFamily
-	err = s.Read(ctx, func(tx *Tx) (err error) {
-		families, err = tx.loadFamilies(ids)
-		return err
-	})
+	families, err := view(ctx, s, func(tx *Tx) ([]*loadedFamily, error) { return tx.loadFamilies(ids) })
 	if err != nil {
 		return 0, err
 	}

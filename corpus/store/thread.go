@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"math"
 	"slices"
 
@@ -54,20 +53,16 @@ func (s *Store) ThreadHolding(ctx context.Context, viewer corpus.Viewer, hash co
 }
 
 func (s *Store) threadHolding(ctx context.Context, viewer corpus.Viewer, link, hash corpus.Hash) (*corpus.Thread, error) {
-	var found *corpus.Thread
-	err := s.Read(ctx, func(tx *Tx) error {
+	found, err := view(ctx, s, func(tx *Tx) (*corpus.Thread, error) {
 		family, err := tx.storedThreads(`WHERE t.family = (SELECT family FROM links WHERE name = $1)`, link)
 		for _, stored := range family {
 			thread, err := tx.assemble(stored)
-			if err != nil {
-				return err
-			}
-			if thread != nil && slices.ContainsFunc(thread.Messages, func(m corpus.Message) bool { return corpus.HashOf(m.Key) == hash }) {
-				found = thread
-				break
+			holds := thread != nil && slices.ContainsFunc(thread.Messages, func(m corpus.Message) bool { return corpus.HashOf(m.Key) == hash })
+			if err != nil || holds {
+				return thread, err
 			}
 		}
-		return err
+		return nil, err
 	})
 	if err != nil {
 		return nil, err
@@ -131,14 +126,8 @@ func (s *Store) pages(ctx context.Context, yield func(corpus.Change) error, next
 }
 
 func (tx *Tx) storedThreads(where string, args ...any) ([]storedThread, error) {
-	var found []storedThread
-	err := tx.each(func(rows *sql.Rows) error {
-		var stored storedThread
-		err := rows.Scan(&stored.seq, &stored.id, &stored.updated, &stored.record, &stored.layout)
-		found = append(found, stored)
-		return err
-	}, `SELECT t.seq, t.id, t.updated, r.record, r.layout FROM threads t LEFT JOIN records r ON r.seq = t.seq `+where, args...)
-	return found, err
+	return rowsOf(tx, func(t *storedThread) []any { return []any{&t.seq, &t.id, &t.updated, &t.record, &t.layout} },
+		`SELECT t.seq, t.id, t.updated, r.record, r.layout FROM threads t LEFT JOIN records r ON r.seq = t.seq `+where, args...)
 }
 
 // assemble joins a thread's layout to its messages. It returns nil if none of them is left.

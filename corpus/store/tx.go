@@ -51,9 +51,18 @@ func (s *Store) write(ctx context.Context, change func(*Tx) error) error {
 	})
 }
 
-// Read runs view on a snapshot.
-func (s *Store) Read(ctx context.Context, view func(*Tx) error) error {
-	return s.transact(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, view)
+// Read runs read on a snapshot.
+func (s *Store) Read(ctx context.Context, read func(*Tx) error) error {
+	return s.transact(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, read)
+}
+
+// view is Read with a result.
+func view[T any](ctx context.Context, s *Store, read func(*Tx) (T, error)) (value T, err error) {
+	err = s.Read(ctx, func(tx *Tx) error {
+		value, err = read(tx)
+		return err
+	})
+	return value, err
 }
 
 func (s *Store) transact(ctx context.Context, options *sql.TxOptions, run func(*Tx) error) error {
@@ -116,10 +125,15 @@ func (tx *Tx) each(scan func(*sql.Rows) error, query string, args ...any) error 
 
 // column returns the rows of a query that selects one value.
 func column[T any](tx *Tx, query string, args ...any) ([]T, error) {
+	return rowsOf(tx, only[T], query, args...)
+}
+
+// rowsOf returns the rows of a query. fields says where each column goes.
+func rowsOf[T any](tx *Tx, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	var values []T
 	err := tx.each(func(rows *sql.Rows) error {
 		var value T
-		err := rows.Scan(&value)
+		err := rows.Scan(fields(&value)...)
 		values = append(values, value)
 		return err
 	}, query, args...)
@@ -169,18 +183,9 @@ func (tx *Tx) insertHashes(table string, hashes []corpus.Hash) error {
 	return tx.insertNumbers(table, rows)
 }
 
-// collect returns the rows of a query on a snapshot. fields says where each column goes.
+// collect is rowsOf on a snapshot.
 func collect[T any](ctx context.Context, s *Store, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	var values []T
-	err := s.Read(ctx, func(tx *Tx) error {
-		return tx.each(func(rows *sql.Rows) error {
-			var value T
-			err := rows.Scan(fields(&value)...)
-			values = append(values, value)
-			return err
-		}, query, args...)
-	})
-	return values, err
+	return view(ctx, s, func(tx *Tx) ([]T, error) { return rowsOf(tx, fields, query, args...) })
 }
 
 // first returns the first row that collect found.
