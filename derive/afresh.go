@@ -3,7 +3,6 @@ package derive
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"errlore/corpus"
 	"errlore/text/lines"
@@ -23,7 +22,7 @@ func startsAfresh(m, earlier *corpus.Message) bool {
 		return false
 	}
 	own := subject.Parse(m.Subject)
-	words, others := subjectWords(own.Title), subjectWords(subject.Parse(earlier.Subject).Title)
+	words, others := subject.Words(own.Title), subject.Words(subject.Parse(earlier.Subject).Title)
 	if own.Reply || len(words) == 0 || len(others) == 0 || slices.Contains(others, "digest") {
 		return false
 	}
@@ -32,10 +31,6 @@ func startsAfresh(m, earlier *corpus.Message) bool {
 		return shared || slices.Contains(continuingWords, word)
 	})
 	return !related && !slices.Equal(words, others) && !quotesMail(m.Text, earlier.Text)
-}
-
-func subjectWords(title string) []string {
-	return strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // quotesMail tells a quote from an R prompt by an attribution, or by finding the line in the other mail.

@@ -10,6 +10,7 @@ import (
 	"errlore/derive"
 	"errlore/ingest/erased"
 	"errlore/text"
+	"errlore/text/ascii"
 )
 
 // sameMessage tells copies of one message from different messages that share a Message-ID. Copies
@@ -57,10 +58,16 @@ func decodedOtherwise(a, b *corpus.Message) bool {
 		onlyASCII(a.Subject) == onlyASCII(b.Subject) && text.MayHide(onlyASCII(a.Text), onlyASCII(b.Text))
 }
 
-func onlyASCII(words string) string {
+func onlyASCII(words string) string { return replaceWide(words, -1) }
+
+// replaceWide is strings.Map with one rune for all that are outside ASCII.
+func replaceWide(words string, with rune) string {
+	if !ascii.Wide.Any(words) {
+		return words
+	}
 	return strings.Map(func(r rune) rune {
 		if r > unicode.MaxASCII {
-			return -1
+			return with
 		}
 		return r
 	}, words)
@@ -78,15 +85,10 @@ func missingFrom(set, wanted map[string]bool) (missing int) {
 
 // garbledLike gives a text as an archive would have that wrote the other with "?" for all but ASCII.
 func garbledLike(text, other string) string {
-	if !strings.Contains(other, "?") || strings.ContainsFunc(other, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if !strings.Contains(other, "?") || ascii.Wide.Any(other) {
 		return text
 	}
-	return strings.Map(func(r rune) rune {
-		if r > unicode.MaxASCII {
-			return '?'
-		}
-		return r
-	}, text)
+	return replaceWide(text, '?')
 }
 
 // hasOwnWord reports whether words has a plain word that others lacks. Lists and archives add, cut

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"errlore/corpus"
 	"errlore/text/ascii"
@@ -83,7 +82,7 @@ func stamp(author string, date time.Time) string {
 	if author == "" || date.IsZero() {
 		return ""
 	}
-	names := wordsIn(author)
+	names := subject.Words(author)
 	slices.Sort(names)
 	return strings.Join(names, " ") + date.UTC().Format(" 2006-01 :04")
 }
@@ -158,15 +157,11 @@ func isReply(m *corpus.Message) bool {
 	return parsed.Reply && !parsed.Forwarded
 }
 
-func wordsIn(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
 // sharesWords reports whether the text has half of a subject line's longer words.
 func sharesWords(line, text string) bool {
 	text = strings.ToLower(ascii.Head(text, 1<<16))
 	words, shared := 0, 0
-	for _, word := range wordsIn(ascii.Head(subject.Parse(line).Title, 200)) {
+	for _, word := range subject.Words(ascii.Head(subject.Parse(line).Title, 200)) {
 		if len(word) > 3 {
 			words++
 			if strings.Contains(text, word) {

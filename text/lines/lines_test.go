@@ -63,10 +63,7 @@ func TestQuoteMarks(t *testing.T) {
 	if got, want := slices.Collect(Quoted(reply+"Betreff: old\nIt hangs.")), []string{"It stops.", "Why?", "It hangs."}; !slices.Equal(got, want) {
 		t.Errorf("Quoted = %q, want %q", got, want)
 	}
-	if got := WithoutQuoted(reply); got != "On Monday, Pat wrote:\nRebuild it.\n" {
-		t.Errorf("WithoutQuoted = %q", got)
-	}
-	if table := "| rank | state |\n| 0 | done |\n"; WithoutQuoted(table) != table {
+	if table := "| rank | state |\n| 0 | done |\n"; slices.Collect(Quoted(table)) != nil {
 		t.Error("a table was taken for a quote")
 	}
 	if got := Dequote(">> It stops.\n>>\n> > > Why?\n"); got != "It stops.\n\n> Why?\n" {
@@ -92,7 +89,7 @@ func FuzzJudgements(f *testing.F) {
 		if got := Unflatten(text); !slices.Equal(strings.Fields(got), strings.Fields(text)) {
 			t.Errorf("Unflatten changed the words of %q to %q", text, got)
 		}
-		if len(Dequote(text)) > len(text) || len(WithoutQuoted(text)) > len(text) {
+		if len(Dequote(text)) > len(text) {
 			t.Errorf("%q grew", text)
 		}
 	})

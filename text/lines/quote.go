@@ -63,18 +63,6 @@ func Quoted(text string) iter.Seq[string] {
 	}
 }
 
-// WithoutQuoted returns a message without the lines that stand behind marks.
-func WithoutQuoted(text string) string {
-	var out strings.Builder
-	used := marksOf(text, true)
-	for raw := range strings.Lines(text) {
-		if depth, _ := used.read(raw, 1); depth == 0 {
-			out.WriteString(raw)
-		}
-	}
-	return out.String()
-}
-
 // Dequote takes off a quote the marks that all its lines share, or else one level of them.
 func Dequote(quote string) string {
 	used, shared := marks{bars: true}, anyDepth

@@ -88,5 +88,10 @@ func (s Subject) Key() string {
 	}, s.Title)
 }
 
+// Words returns the runs of letters and digits in a title or a name, in lower case.
+func Words(title string) []string {
+	return strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
 // Vague reports whether unrelated people are likely to choose this same subject.
 func (s Subject) Vague() bool { return len(s.Key()) < 12 }
