@@ -15,6 +15,7 @@ import (
 	"errlore/derive"
 	"errlore/search/referral"
 	"errlore/text"
+	"errlore/text/ascii"
 	"errlore/text/version"
 )
 
@@ -99,7 +100,7 @@ func (a *App) fillDecision(ctx context.Context, actor auth.Actor, thread *corpus
 	case corpus.WriteFix:
 		decision.Text, err = checkWritten(edit.Text, "resolution", MaxResolution)
 	case corpus.Retitle:
-		decision.Text, err = checkWritten(strings.Join(strings.Fields(edit.Text), " "), "title", maxTitle)
+		decision.Text, err = checkWritten(ascii.Squeeze(edit.Text), "title", maxTitle)
 	case corpus.Obsolete:
 		if thread.Resolution.Status == corpus.Open {
 			return corpus.Invalid("the thread has no fix to mark obsolete")

@@ -11,6 +11,7 @@ import (
 	"errlore/corpus"
 	"errlore/ingest/post"
 	"errlore/search/guide"
+	"errlore/text/ascii"
 	"errlore/text/clue"
 	"errlore/text/report"
 	"errlore/text/shorten"
@@ -44,7 +45,7 @@ func (a *App) Publish(ctx context.Context, actor auth.Actor, issue KnownIssue) (
 }
 
 func (issue KnownIssue) checked() (KnownIssue, error) {
-	title, titleErr := checkWritten(strings.Join(strings.Fields(issue.Title), " "), "title", maxTitle)
+	title, titleErr := checkWritten(ascii.Squeeze(issue.Title), "title", maxTitle)
 	problem, problemErr := checkWritten(issue.Problem, "problem", MaxPaste)
 	fix, fixErr := checkWritten(issue.Fix, "fix", MaxResolution)
 	versions, versionsErr := checkVersions(issue.Versions)

@@ -111,7 +111,7 @@ func quotation(thread *corpus.Thread, fields []string) (corpus.Excerpt, bool) {
 		if !strings.Contains(text.Text, longest) {
 			continue
 		}
-		squeezed := strings.Join(strings.Fields(text.Text), " ")
+		squeezed := ascii.Squeeze(text.Text)
 		if at := strings.Index(squeezed, wanted); at >= 0 {
 			start := unsqueezed(text.Text, strings.Count(squeezed[:at], " "))
 			return corpus.Excerpt{MessageID: text.MessageID, Text: around(text.Text, start)}, true

@@ -6,6 +6,7 @@ import (
 
 	"errlore/internal/lazy"
 	"errlore/internal/weburl"
+	"errlore/text/ascii"
 	"errlore/text/shorten"
 )
 
@@ -129,7 +130,7 @@ func Printable(text string) string {
 }
 
 // Line makes one printable line of a text.
-func Line(text string) string { return strings.Join(strings.Fields(Printable(text)), " ") }
+func Line(text string) string { return ascii.Squeeze(Printable(text)) }
 
 // Clip shortens a text to a number of bytes, with a mark that cannot pass for the author's own dots.
 func Clip(text string, limit int) string { return shorten.Marked(text, limit, " […]") }

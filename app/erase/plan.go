@@ -7,7 +7,6 @@ package erase
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"errlore/corpus"
@@ -15,6 +14,7 @@ import (
 	"errlore/derive"
 	"errlore/derive/roles"
 	"errlore/ingest/erased"
+	"errlore/text/ascii"
 	"errlore/text/shorten"
 )
 
@@ -231,7 +231,7 @@ func (p *Plan) count(m *corpus.Message) {
 	if p.authors.add(m); m.Recovered {
 		p.Messages, p.Recovered = p.Messages+1, p.Recovered+1
 	}
-	sample := Sample{Author: m.Author, Subject: m.Subject, Date: m.Date, Text: shorten.Text(strings.Join(strings.Fields(m.Evidence()), " "), sampleBytes)}
+	sample := Sample{Author: m.Author, Subject: m.Subject, Date: m.Date, Text: shorten.Text(ascii.Squeeze(m.Evidence()), sampleBytes)}
 	if p.authors[authorID(m)].Messages == 1 && len(p.Samples) == maxSamples {
 		p.Samples = p.Samples[1:]
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"errlore/corpus"
+	"errlore/text/ascii"
 )
 
 var (
@@ -93,7 +94,7 @@ func (q Quotation) Phrases(text string) (phrases []string) {
 
 // Holds reports whether an excerpt holds one of some phrases, however it is wrapped.
 func Holds(excerpt string, phrases []string) bool {
-	excerpt = strings.Join(strings.Fields(excerpt), " ")
+	excerpt = ascii.Squeeze(excerpt)
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(excerpt, phrase) })
 }
 

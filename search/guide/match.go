@@ -137,7 +137,7 @@ func (s sighting) givesReasonFor(before string) bool {
 func (r reading) line(text string) string {
 	start := ascii.InLine.SkipBackUpTo(text, r.start, maxLine/2)
 	end := ascii.InLine.SkipUpTo(text, r.end, maxLine)
-	return shorten.Text(strings.Join(strings.Fields(strings.ToValidUTF8(text[start:end], "")), " "), maxLine)
+	return shorten.Text(ascii.Squeeze(strings.ToValidUTF8(text[start:end], "")), maxLine)
 }
 
 // Explains reports whether a short text shows the entry's failure.

@@ -31,7 +31,7 @@ var conditions = ascii.WordsOf(`not no except all any every only older newer ear
 // A number with no product is of the one before it, and at the start has none. The error is for that person.
 func ReadList(typed string, role Role) (versions []Version, err error) {
 	syntax := listSyntax()
-	typed = strings.ToLower(strings.Join(strings.Fields(typed), " "))
+	typed = strings.ToLower(ascii.Squeeze(typed))
 	typed = syntax.earlier.ReplaceAllString(syntax.later.ReplaceAllString(typed, "+"), "≤")
 	product := ""
 	for _, item := range syntax.separator.Split(syntax.between.ReplaceAllString(typed, "$1 to "), -1) {
