@@ -229,6 +229,7 @@ func TestVersionAdviceIsOnlyForANamedFix(t *testing.T) {
 	for paste, want := range map[string]string{
 		"Open MPI 4.0.2\n" + spoolError:                                  "you have openmpi 4.0.2; fixed in 4.0.3",
 		"Open MPI 4.1.0\n" + spoolError:                                  "",
+		"We went from Open MPI 4.0.2 to 4.0.3\n" + spoolError:            "",
 		"Open MPI 4.0.2\nspoold: error: cannot seal the envelope: stuck": "",
 	} {
 		if got := f.ask(paste).Results; len(got) > 0 && got[0].VersionAdvice != want {

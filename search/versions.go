@@ -10,7 +10,7 @@ import (
 
 // versionAdvice compares the paste's versions with what a fix or a remedy says of its own. Versions tell
 // nothing of another failure. Of those that no admin stated, only one kind is right often enough: a newer
-// release that a proven fix names in the quoted words.
+// release that a proven fix names in the quoted words, and that the asker does not name already.
 func (p *paste) versionAdvice(thread *found, told []version.Version, status corpus.Status, excerpt string) string {
 	if !thread.same || !status.Solved() {
 		return ""
@@ -19,7 +19,8 @@ func (p *paste) versionAdvice(thread *found, told []version.Version, status corp
 		return version.Advice(p.clues.Versions, told)
 	}
 	return version.Upgrade(p.clues.Versions, slices.DeleteFunc(slices.Clone(told), func(v version.Version) bool {
-		return v.Role != version.Fails && !strings.Contains(excerpt, v.Version)
+		isNews := strings.Contains(excerpt, v.Version) && p.wordAt.Get(p.lexicon.LookUp(v.Version).Hash) == nil
+		return v.Role != version.Fails && !isNews
 	}))
 }
 
