@@ -15,6 +15,8 @@ const (
 	minCopy = 8
 	// minEcho is how many it takes within a sentence of the sender's, since an answer repeats its question.
 	minEcho = 16
+	// minLong is how many outweigh an attribution to someone else, which may have been misread.
+	minLong = 30
 	// A run goes on with a copy if it has minRest words, and no more than that stand between the two.
 	minRest = 4
 	// nearWords is how far from a copy a first name says whose it is.
@@ -63,7 +65,7 @@ const quotationMarks = `"“”«»`
 // around returns the marks or letters next to a run, or utf8.RuneError where the text ends.
 func (s *scrub) around(run []word) (before, after rune) {
 	before, _ = utf8.DecodeLastRuneInString(strings.TrimRight(s.source[:run[0].start], " \t"))
-	after, _ = utf8.DecodeRuneInString(strings.TrimLeft(strings.TrimPrefix(s.source[run[len(run)-1].end:], "()"), " \t)"))
+	after, _ = utf8.DecodeRuneInString(strings.TrimLeft(strings.TrimPrefix(s.source[run[len(run)-1].end:], "()"), " \t)*"))
 	return before, after
 }
 
@@ -85,7 +87,7 @@ func (s *scrub) showsOrigin(t *trace, read *lines.Message, run, near []word) boo
 	switch {
 	case quoted && voice.Headed, quoted && recent, named && isMarked(line), forwarded && isSentence:
 		return true
-	case slices.ContainsFunc(run, isName), has(t.Ties, subjectTie(s.message.Subject)):
+	case recent && isMarked(line) && len(run) >= minLong, slices.ContainsFunc(run, isName), has(t.Ties, subjectTie(s.message.Subject)):
 		return true
 	}
 	cited := recent && strings.ContainsRune(quotationMarks, before)

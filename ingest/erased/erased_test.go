@@ -115,6 +115,16 @@ func TestAQuoteWithNoAttributionGoesFromAnotherConversationOnlyWhileItIsRecent(t
 	}
 }
 
+func TestALongAndRecentQuoteGoesWhoeverItIsCreditedTo(t *testing.T) {
+	for days, changes := range map[int]bool{2: true, 400: false} {
+		m := mail("far", "", "Kim Roe wrote:\n> "+secret+" "+more+" make install PREFIX=/opt/lab")
+		m.Date = sent.AddDate(0, 0, days)
+		if afterPat().Scrub(&m, nobody) != changes {
+			t.Errorf("after %d days it became %q", days, m.Text)
+		}
+	}
+}
+
 func TestAScrapOfMailLosesACopyWhateverItsDate(t *testing.T) {
 	scrap := mail("scrap", "", "as it was put.\n\n"+secret)
 	scrap.Author, scrap.Subject, scrap.Date = "bogus", "No subject", sent.AddDate(-1, 0, 0)
