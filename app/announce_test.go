@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 func TestServersThatShareAStoreAnnounceEachFixOnce(t *testing.T) {
@@ -16,7 +17,7 @@ func TestServersThatShareAStoreAnnounceEachFixOnce(t *testing.T) {
 		titles := make(chan string, 100)
 		var servers sync.WaitGroup
 		for _, server := range []installation{s, s.opened(s.Config()), s.opened(s.Config())} {
-			check(s.t, server.StartNews(ctx))
+			errtest.Check(s.t, server.StartNews(ctx))
 			servers.Go(func() {
 				server.Announce(ctx, func(_ context.Context, news []*corpus.Record) error {
 					titles <- news[0].Title
@@ -29,7 +30,7 @@ func TestServersThatShareAStoreAnnounceEachFixOnce(t *testing.T) {
 		defer stop()
 		for i := range 3 {
 			title := fmt.Sprint("Issue ", i)
-			got(s.Publish(ctx, curator, KnownIssue{Title: title, Problem: gridError, Fix: "Load the module."}))(s.t)
+			errtest.Got(s.Publish(ctx, curator, KnownIssue{Title: title, Problem: gridError, Fix: "Load the module."}))(s.t)
 			select {
 			case announced := <-titles:
 				if announced != title {

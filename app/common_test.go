@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 func TestACommonErrorsTextFollowsItsExample(t *testing.T) {
@@ -12,7 +13,7 @@ func TestACommonErrorsTextFollowsItsExample(t *testing.T) {
 		elsewhere := strings.Replace(gridError, "./regrid", "/opt/bin/regrid", 1)
 		expect := func(text string, threads int) {
 			s.t.Helper()
-			common := got(s.CommonErrors(s.t.Context(), public))(s.t)[0]
+			common := errtest.Got(s.CommonErrors(s.t.Context(), public))(s.t)[0]
 			equal(s.t, "text", common.Text, text)
 			equal(s.t, "threads", common.Threads, threads)
 		}

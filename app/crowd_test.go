@@ -10,6 +10,7 @@ import (
 	"errlore/corpus"
 	"errlore/corpus/store"
 	"errlore/ingest"
+	"errlore/internal/errtest"
 )
 
 func reports(count int) (all []letter) {
@@ -22,7 +23,7 @@ func reports(count int) (all []letter) {
 }
 
 func (s installation) familySize(l letter) (size int) {
-	check(s.t, s.store.Read(s.t.Context(), func(tx *store.Tx) error {
+	errtest.Check(s.t, s.store.Read(s.t.Context(), func(tx *store.Tx) error {
 		return tx.EachFamily([]string{"mail:" + l.id + "@example.org"}, func(family corpus.Family) error {
 			size = len(family.Messages)
 			return nil

@@ -9,6 +9,7 @@ import (
 	"errlore/app/auth"
 	"errlore/corpus"
 	"errlore/ingest"
+	"errlore/internal/errtest"
 	"errlore/text/version"
 )
 
@@ -34,7 +35,7 @@ func TestCurationShowsAtOnceAndSurvives(t *testing.T) {
 		holds(s, "a rethread")
 		s.receive(question, answer, thanks, other)
 		holds(s, "a second import")
-		check(s.t, s.Reindex(s.t.Context(), nil))
+		errtest.Check(s.t, s.Reindex(s.t.Context(), nil))
 		holds(s, "a reindex")
 		restored := s.another()
 		restored.ingest(ingest.Options{Trusted: true}, s.export(true))
@@ -52,7 +53,7 @@ func TestTwoAdminsConflict(t *testing.T) {
 		s.receive(question, answer)
 		seen := s.thread(idOf(question)).Revision
 		s.receive(thanks) // new mail is no conflict
-		got(s.Curate(s.t.Context(), curator, Edit{Thread: idOf(question), Revision: seen, Action: corpus.Reopen}))(s.t)
+		errtest.Got(s.Curate(s.t.Context(), curator, Edit{Thread: idOf(question), Revision: seen, Action: corpus.Reopen}))(s.t)
 		_, err := s.Curate(s.t.Context(), curator, Edit{Thread: idOf(question), Revision: seen, Action: corpus.Hide})
 		equal(s.t, "status", Status(err), http.StatusConflict)
 		equal(s.t, "hidden", s.thread(idOf(question)).Hidden, false)
@@ -65,11 +66,11 @@ func TestMergeSplitAndUndo(t *testing.T) {
 		merge := s.curate(Edit{Thread: idOf(other), Action: corpus.Merge, Target: idOf(question)})
 		equal(s.t, "merged", s.shape(), "q a t o")
 		equal(s.t, "redirect", s.thread(idOf(other)).ID, idOf(question))
-		got(s.Undo(s.t.Context(), curator, merge.ID))(s.t)
+		errtest.Got(s.Undo(s.t.Context(), curator, merge.ID))(s.t)
 		equal(s.t, "the thread is found again", s.top(public, quotaError).ID, idOf(other))
 		s.curate(Edit{Thread: idOf(question), Action: corpus.Split, MessageID: "a@example.org"})
 		equal(s.t, "split", s.shape(), "q | a t | o")
-		log := got(s.AuditLog(s.t.Context(), curator, 0, 10))(s.t)
+		log := errtest.Got(s.AuditLog(s.t.Context(), curator, 0, 10))(s.t)
 		equal(s.t, "log", string(log[0].Action)+" "+string(log[1].Action)+" undone by "+log[1].UndoneBy, "split merge undone by cam")
 	})
 }
@@ -85,7 +86,7 @@ func TestAThreadPointsToWhereItWasSolved(t *testing.T) {
 				s.t.Errorf("%q points to %v", open.subject, pointer)
 			}
 		}
-		failure := got(s.Failure(s.t.Context(), public, got(s.CommonErrors(s.t.Context(), public))(s.t)[0].ID))(s.t)
+		failure := errtest.Got(s.Failure(s.t.Context(), public, errtest.Got(s.CommonErrors(s.t.Context(), public))(s.t)[0].ID))(s.t)
 		equal(s.t, "the most reported error", failure.Text, gridError)
 		equal(s.t, "its threads", failure.Threads[0].ID+" "+failure.Threads[1].ID, idOf(question)+" "+idOf(again))
 
@@ -102,12 +103,12 @@ func TestAnObsoleteFixIsNoFixInAnyCountOrList(t *testing.T) {
 			Versions: []version.Version{{Product: "gridio", Version: "3.1", Role: version.FixedIn}}})
 		expect := func(status corpus.Status, solved int) {
 			s.t.Helper()
-			total, common := Total(got(s.Sources(ctx, public))(s.t)), got(s.CommonErrors(ctx, public))(s.t)[0]
+			total, common := Total(errtest.Got(s.Sources(ctx, public))(s.t)), errtest.Got(s.CommonErrors(ctx, public))(s.t)[0]
 			equal(s.t, "solved in all", total.Solved, solved)
 			equal(s.t, "solved with this error", common.Solved, solved)
-			equal(s.t, "fixed versions", len(got(s.Failure(ctx, public, common.ID))(s.t).Fixed), solved)
-			equal(s.t, "news", len(got(s.freshlySolved(ctx, 0))(s.t)), solved)
-			equal(s.t, "listed", len(got(s.Threads(ctx, public, Listing{Status: status, Limit: 10}))(s.t)), 1)
+			equal(s.t, "fixed versions", len(errtest.Got(s.Failure(ctx, public, common.ID))(s.t).Fixed), solved)
+			equal(s.t, "news", len(errtest.Got(s.freshlySolved(ctx, 0))(s.t)), solved)
+			equal(s.t, "listed", len(errtest.Got(s.Threads(ctx, public, Listing{Status: status, Limit: 10}))(s.t)), 1)
 			equal(s.t, "status in a search", s.search(public, gridError).Facets.Statuses[0].Value, string(status))
 		}
 		expect(corpus.Curated, 1)
@@ -123,17 +124,17 @@ func TestStaffOnlyMailNeverReachesThePublic(t *testing.T) {
 		equal(s.t, "public threads", s.shape(), "q")
 		equal(s.t, "public status", s.top(public, gridError).Resolution.Status, corpus.Open)
 		equal(s.t, "public result", s.top(public, quotaError).ID, "")
-		equal(s.t, "public pointer", got(s.Thread(s.t.Context(), public, idOf(question)))(s.t).Elsewhere, nil)
-		equal(s.t, "public count", Total(got(s.Sources(s.t.Context(), public))(s.t)).Threads, 1)
-		equal(s.t, "staff count", Total(got(s.Sources(s.t.Context(), reader))(s.t)).Threads, 3)
+		equal(s.t, "public pointer", errtest.Got(s.Thread(s.t.Context(), public, idOf(question)))(s.t).Elsewhere, nil)
+		equal(s.t, "public count", Total(errtest.Got(s.Sources(s.t.Context(), public))(s.t)).Threads, 1)
+		equal(s.t, "staff count", Total(errtest.Got(s.Sources(s.t.Context(), reader))(s.t)).Threads, 3)
 		ticket := s.top(reader, gridError)
 		_, err := s.Thread(s.t.Context(), public, ticket.ID)
 		equal(s.t, "status of the ticket", Status(err), http.StatusNotFound)
 		_, err = s.Curate(s.t.Context(), curator, Edit{Thread: idOf(question), Action: corpus.Merge, Target: ticket.ID})
 		equal(s.t, "status of a merge", Status(err), http.StatusUnprocessableEntity)
 
-		draft := got(s.Draft(s.t.Context(), curator, ticket.ID))(s.t)
-		published := got(s.Publish(s.t.Context(), curator, draft))(s.t)
+		draft := errtest.Got(s.Draft(s.t.Context(), curator, ticket.ID))(s.t)
+		published := errtest.Got(s.Publish(s.t.Context(), curator, draft))(s.t)
 		found := s.top(public, gridError)
 		equal(s.t, "published", found.ID, published)
 		equal(s.t, "it has the fix", strings.Contains(found.Resolution.Excerpt, "module load gridio/3"), true)
@@ -147,17 +148,17 @@ func TestFeedbackOrdersTheQueueAndChangesNoStatus(t *testing.T) {
 		s.search(public, quotaError)
 		s.search(public, gridError)
 		s.search(public, "Traceback (most recent call last):\nOSError: tape robot jammed reading /home/lee/x.dat, ask lee@example.org")
-		check(s.t, s.Feedback(s.t.Context(), public, idOf(question), false))
-		queue := got(s.ReviewQueue(s.t.Context(), curator, 0, 10))(s.t)
+		errtest.Check(s.t, s.Feedback(s.t.Context(), public, idOf(question), false))
+		queue := errtest.Got(s.ReviewQueue(s.t.Context(), curator, 0, 10))(s.t)
 		equal(s.t, "queue", strings.Join(mapped(queue, func(r Review) string { return string(r.Record.Resolution.Status) }), " "), "confirmed open")
 		s.curate(Edit{Thread: idOf(question), Action: corpus.MarkFix, MessageID: "a@example.org"})
-		equal(s.t, "left in the queue", len(got(s.ReviewQueue(s.t.Context(), curator, 0, 10))(s.t)), 1)
+		equal(s.t, "left in the queue", len(errtest.Got(s.ReviewQueue(s.t.Context(), curator, 0, 10))(s.t)), 1)
 
-		misses := got(s.Misses(s.t.Context(), auth.Operator))(s.t)
+		misses := errtest.Got(s.Misses(s.t.Context(), auth.Operator))(s.t)
 		if len(misses) != 1 || !strings.Contains(misses[0].Line, "tape robot jammed") || strings.Contains(misses[0].Line, "lee") {
 			s.t.Errorf("misses = %v", misses)
 		}
-		today := got(s.Usage(s.t.Context(), curator, 7))(s.t)[6]
+		today := errtest.Got(s.Usage(s.t.Context(), curator, 7))(s.t)[6]
 		equal(s.t, "searches today", today.Known+today.Similar+today.None, 3)
 		if _, err := s.Misses(s.t.Context(), reader); !errors.Is(err, auth.ErrForbidden) {
 			s.t.Errorf("a reader read the misses: %v", err)

@@ -7,6 +7,7 @@ import (
 
 	"errlore/app/auth"
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 func onSQLite(t *testing.T) installation { return installation{t: t, backend: backends[0]}.another() }
@@ -81,7 +82,7 @@ func TestAMergeDropsNoWrittenFix(t *testing.T) {
 
 	s.curate(Edit{Thread: idOf(third), Action: corpus.WriteFix, Text: "Relabel the cartridge."})
 	s.refuses(Edit{Thread: idOf(third), Action: corpus.Merge, Target: idOf(question)})
-	got(s.Undo(t.Context(), curator, merge.ID))(t)
+	errtest.Got(s.Undo(t.Context(), curator, merge.ID))(t)
 	equal(t, "apart again", s.thread(idOf(question)).Status(), corpus.Open)
 }
 
@@ -114,20 +115,20 @@ func TestADecisionOnOneThreadIsNoConflictOnItsNeighbour(t *testing.T) {
 func TestAKnownIssueIsEditedAndWithdrawn(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		ctx := s.t.Context()
-		id := got(s.Publish(ctx, curator, KnownIssue{Title: "Quota", Problem: quotaError, Fix: "Write GiB."}))(s.t)
+		id := errtest.Got(s.Publish(ctx, curator, KnownIssue{Title: "Quota", Problem: quotaError, Fix: "Write GiB."}))(s.t)
 		edited := KnownIssue{Title: "No gridio", Problem: gridError, Fix: "Load the module."}
-		got(s.Revise(ctx, curator, id, 1, edited))(s.t)
+		errtest.Got(s.Revise(ctx, curator, id, 1, edited))(s.t)
 		_, err := s.Revise(ctx, curator, id, 1, KnownIssue{Title: "Late", Problem: "Late", Fix: "Late"})
 		equal(s.t, "a stale edit", err, ErrConflict)
 		equal(s.t, "found by its new problem", s.top(public, gridError).Title+": "+s.leads(gridError), "No gridio: Load the module.")
 		equal(s.t, "found by its old one", s.leads(quotaError), "")
 
-		for _, entry := range got(s.AuditLog(ctx, curator, 0, 10))(s.t) {
-			got(s.Undo(ctx, curator, entry.ID))(s.t)
+		for _, entry := range errtest.Got(s.AuditLog(ctx, curator, 0, 10))(s.t) {
+			errtest.Got(s.Undo(ctx, curator, entry.ID))(s.t)
 		}
 		equal(s.t, "public threads when it is undone", s.shape(), "")
 		s.refuses(Edit{Thread: id, Action: corpus.Unhide})
-		got(s.Revise(ctx, curator, id, s.thread(id).Revision, edited))(s.t)
+		errtest.Got(s.Revise(ctx, curator, id, s.thread(id).Revision, edited))(s.t)
 		equal(s.t, "with a fix again", s.leads(gridError), edited.Fix)
 	})
 }
@@ -145,39 +146,39 @@ func TestAKnownIssueFromAMissAnswersAllItsPastes(t *testing.T) {
 	for _, paste := range pastes {
 		s.search(public, paste)
 	}
-	misses := got(s.Misses(t.Context(), curator))(t)
+	misses := errtest.Got(s.Misses(t.Context(), curator))(t)
 	equal(t, "the misses", fmt.Sprint(len(misses), misses[0].Count), "1 3")
-	draft := got(s.DraftForMiss(t.Context(), curator, misses[0].ID()))(t)
+	draft := errtest.Got(s.DraftForMiss(t.Context(), curator, misses[0].ID()))(t)
 	draft.Fix = "Ask for the robot to be reset."
-	id := got(s.Publish(t.Context(), curator, draft))(t)
+	id := errtest.Got(s.Publish(t.Context(), curator, draft))(t)
 	for _, paste := range pastes {
 		reply := s.search(public, paste)
 		equal(t, "the answer to "+paste, reply.Headline, "Known error, with a fix.")
 	}
-	equal(t, "misses left", len(got(s.Misses(t.Context(), curator))(t)), 0)
+	equal(t, "misses left", len(errtest.Got(s.Misses(t.Context(), curator))(t)), 0)
 	s.curate(Edit{Thread: id, Action: corpus.Hide})
-	equal(t, "misses once it is taken down", len(got(s.Misses(t.Context(), curator))(t)), 1)
+	equal(t, "misses once it is taken down", len(errtest.Got(s.Misses(t.Context(), curator))(t)), 1)
 }
 
 func TestTheEditsOfAProblemAreUndoneInAnyOrder(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		ctx, issue := s.t.Context(), KnownIssue{Title: "Ledger", Problem: "ledgerd: error: the first journal is torn", Fix: "Run `ledger mend`."}
-		id := got(s.Publish(ctx, curator, issue))(s.t)
+		id := errtest.Got(s.Publish(ctx, curator, issue))(s.t)
 		restate := func(problem string) string {
 			issue.Problem = problem
-			got(s.Revise(ctx, curator, id, s.thread(id).Revision, issue))(s.t)
-			return got(s.AuditLog(ctx, curator, 0, 1))(s.t)[0].ID
+			errtest.Got(s.Revise(ctx, curator, id, s.thread(id).Revision, issue))(s.t)
+			return errtest.Got(s.AuditLog(ctx, curator, 0, 1))(s.t)[0].ID
 		}
 		undo := func(decision, want string) {
-			got(s.Undo(ctx, curator, decision))(s.t)
+			errtest.Got(s.Undo(ctx, curator, decision))(s.t)
 			equal(s.t, "the problem", s.thread(id).Root().Text, want)
 			equal(s.t, "what its error finds", s.top(auth.Actor{}, want).ID, id)
 		}
 		first, second := issue.Problem, "tallyd: error: the second abacus is stuck"
 		toSecond, toThird := restate(second), restate("quilld: error: the third inkwell is dry")
-		equal(s.t, "an edit that changes nothing", got(s.Revise(ctx, curator, id, s.thread(id).Revision, issue))(s.t), false)
+		equal(s.t, "an edit that changes nothing", errtest.Got(s.Revise(ctx, curator, id, s.thread(id).Revision, issue))(s.t), false)
 		equal(s.t, "the decisions", s.thread(id).Revision, 3)
-		for _, public := range got(s.publicDecisions(ctx, s.thread(id).Thread))(s.t) {
+		for _, public := range errtest.Got(s.publicDecisions(ctx, s.thread(id).Thread))(s.t) {
 			equal(s.t, "what a public folder is given", public.Action, corpus.WriteFix)
 		}
 		undo(toThird, second)

@@ -17,6 +17,7 @@ import (
 	"errlore/corpus"
 	"errlore/ingest"
 	"errlore/ingest/post"
+	"errlore/internal/errtest"
 )
 
 var (
@@ -32,8 +33,8 @@ var (
 // their bytes, at every zstd frame in them, and at the index's terms.
 func (s installation) traces(word string) (found []string) {
 	s.t.Helper()
-	check(s.t, filepath.WalkDir(s.config.Data, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && holds(got(os.ReadFile(path))(s.t), word) {
+	errtest.Check(s.t, filepath.WalkDir(s.config.Data, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && holds(errtest.Got(os.ReadFile(path))(s.t), word) {
 			found = append(found, entry.Name())
 		}
 		return err
@@ -50,19 +51,19 @@ func (s installation) traces(word string) (found []string) {
 // indexTerms lists every term in a copy of the index, those of deleted documents too.
 func (s installation) indexTerms() string {
 	copied := s.t.TempDir()
-	check(s.t, os.CopyFS(copied, os.DirFS(filepath.Join(s.config.Data, "index"))))
-	opened := got(scorch.NewScorch(scorch.Name, map[string]any{"path": copied, "read_only": true}, nil))(s.t)
-	check(s.t, opened.Open())
+	errtest.Check(s.t, os.CopyFS(copied, os.DirFS(filepath.Join(s.config.Data, "index"))))
+	opened := errtest.Got(scorch.NewScorch(scorch.Name, map[string]any{"path": copied, "read_only": true}, nil))(s.t)
+	errtest.Check(s.t, opened.Open())
 	defer opened.Close()
-	reader := got(opened.Reader())(s.t)
+	reader := errtest.Got(opened.Reader())(s.t)
 	defer reader.Close()
 	var terms strings.Builder
-	for _, field := range got(reader.Fields())(s.t) {
-		dictionary := got(reader.FieldDict(field))(s.t)
-		for entry := got(dictionary.Next())(s.t); entry != nil; entry = got(dictionary.Next())(s.t) {
+	for _, field := range errtest.Got(reader.Fields())(s.t) {
+		dictionary := errtest.Got(reader.FieldDict(field))(s.t)
+		for entry := errtest.Got(dictionary.Next())(s.t); entry != nil; entry = errtest.Got(dictionary.Next())(s.t) {
 			terms.WriteString(entry.Term + "\n")
 		}
-		check(s.t, dictionary.Close())
+		errtest.Check(s.t, dictionary.Close())
 	}
 	return terms.String()
 }
@@ -98,7 +99,7 @@ func TestErasure(t *testing.T) {
 				if s.config.Database == "" && len(s.traces("xylophon")) < 3 {
 					s.t.Fatalf("the scan finds the word only in %v", s.traces("xylophon"))
 				}
-				got(s.Erase(s.t.Context(), auth.Operator, c.what))(s.t)
+				errtest.Got(s.Erase(s.t.Context(), auth.Operator, c.what))(s.t)
 				for _, when := range []string{"after the erasure", "after importing it again"} {
 					for _, word := range c.gone {
 						equal(s.t, word+" "+when, strings.Join(s.traces(word), ", "), "")
@@ -118,10 +119,10 @@ func TestErasure(t *testing.T) {
 func TestAnErasedPersonStaysOut(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		s.receive(question, leak)
-		equal(s.t, "erased", got(s.Erase(s.t.Context(), auth.Operator, Erasure{Address: "zebulon@example.org"}))(s.t).Messages, 1)
+		equal(s.t, "erased", errtest.Got(s.Erase(s.t.Context(), auth.Operator, Erasure{Address: "zebulon@example.org"}))(s.t).Messages, 1)
 		later := letter{id: "n", from: "zebulon", subject: "New", body: "Hello again."}
 		equal(s.t, "summary", s.ingest(ingest.Options{Staff: true}, mailbox(later)), ingest.Summary{Read: 1, Skipped: 1})
-		entry := got(s.AuditLog(s.t.Context(), curator, 0, 1))(s.t)[0]
+		entry := errtest.Got(s.AuditLog(s.t.Context(), curator, 0, 1))(s.t)[0]
 		if _, err := s.Undo(s.t.Context(), curator, entry.ID); entry.Action != corpus.Erase || err == nil {
 			s.t.Errorf("undoing %v: %v", entry.Action, err)
 		}
@@ -131,9 +132,9 @@ func TestAnErasedPersonStaysOut(t *testing.T) {
 func TestAnErasedSubjectGoesFromItsReplies(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		s.receive(question, answer, thanks)
-		got(s.Erase(s.t.Context(), auth.Operator, Erasure{Thread: idOf(question), MessageID: "t@example.org"}))(s.t)
+		errtest.Got(s.Erase(s.t.Context(), auth.Operator, Erasure{Thread: idOf(question), MessageID: "t@example.org"}))(s.t)
 		equal(s.t, "title after erasing a reply", s.thread(idOf(question)).Title, question.subject)
-		got(s.Erase(s.t.Context(), auth.Operator, Erasure{Thread: idOf(question), MessageID: "q@example.org"}))(s.t)
+		errtest.Got(s.Erase(s.t.Context(), auth.Operator, Erasure{Thread: idOf(question), MessageID: "q@example.org"}))(s.t)
 		s.receive(question, answer)
 		equal(s.t, "the subject", strings.Join(s.traces("will not start"), ", "), "")
 	})
@@ -141,7 +142,7 @@ func TestAnErasedSubjectGoesFromItsReplies(t *testing.T) {
 
 func (s installation) erase(what Erasure) Erased {
 	s.t.Helper()
-	return got(s.Erase(s.t.Context(), auth.Operator, what))(s.t)
+	return errtest.Got(s.Erase(s.t.Context(), auth.Operator, what))(s.t)
 }
 
 var zebulon = Erasure{Address: "zebulon@example.org"}
@@ -345,8 +346,8 @@ func TestACleanedCopyGoesToo(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		s.ingest(ingest.Options{Staff: true, Source: "helpdesk"}, mailbox(question, answer, thanks))
 		ticket := s.top(reader, gridError).ID
-		got(s.Publish(s.t.Context(), curator, got(s.Draft(s.t.Context(), curator, ticket))(s.t)))(s.t)
-		own := got(s.Publish(s.t.Context(), curator, KnownIssue{Title: "A library is missing", Problem: gridError, Fix: "Ask us."}))(s.t)
+		errtest.Got(s.Publish(s.t.Context(), curator, errtest.Got(s.Draft(s.t.Context(), curator, ticket))(s.t)))(s.t)
+		own := errtest.Got(s.Publish(s.t.Context(), curator, KnownIssue{Title: "A library is missing", Problem: gridError, Fix: "Ask us."}))(s.t)
 		s.erase(Erasure{Thread: ticket})
 		s.expectNo("gridio/3", "will not start")
 		equal(s.t, "copies of the error", strings.Count(s.export(true), `"text":"`+gridError), 1)

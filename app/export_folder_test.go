@@ -12,14 +12,15 @@ import (
 	"errlore/corpus"
 	"errlore/corpus/store"
 	"errlore/ingest"
+	"errlore/internal/errtest"
 )
 
 // contents returns all the files of a folder as one string.
 func contents(t *testing.T, folder string) string {
 	var all strings.Builder
-	check(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+	errtest.Check(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			all.WriteString(path + string(got(os.ReadFile(path))(t)))
+			all.WriteString(path + string(errtest.Got(os.ReadFile(path))(t)))
 		}
 		return err
 	}))
@@ -35,12 +36,12 @@ func TestAnExportedFolderHasOnlyWhatThePublicSees(t *testing.T) {
 		s.curate(Edit{Thread: idOf(other), Action: corpus.WriteFix, Text: "Write the size as `10G`."})
 		s.curate(Edit{Thread: idOf(question), Action: corpus.Retitle, Text: "A library is missing"})
 		folder := filepath.Join(s.t.TempDir(), "shared")
-		equal(s.t, "messages", got(s.ExportFolder(s.t.Context(), folder, nil))(s.t).Stored, 4)
+		equal(s.t, "messages", errtest.Got(s.ExportFolder(s.t.Context(), folder, nil))(s.t).Stored, 4)
 		written := contents(s.t, folder)
 
 		one, two := s.opened(Config{Data: folder}), s.opened(Config{Data: folder})
 		for _, user := range []installation{one, two} {
-			check(s.t, user.OpenIndex(s.t.Context(), nil))
+			errtest.Check(s.t, user.OpenIndex(s.t.Context(), nil))
 			equal(s.t, "the fix", user.top(auth.Operator, quotaError).Resolution.Excerpt, "Write the size as `10G`.")
 		}
 		equal(s.t, "export", one.export(false), s.export(false))
@@ -57,6 +58,6 @@ func TestAnExportedFolderHasOnlyWhatThePublicSees(t *testing.T) {
 func TestAFolderWithNoPublicThreadsCanBeExported(t *testing.T) {
 	s := installation{t: t, backend: backends[0]}.another()
 	folder := filepath.Join(t.TempDir(), "shared")
-	got(s.ExportFolder(t.Context(), folder, nil))(t)
-	check(t, s.opened(Config{Data: folder}).OpenIndex(t.Context(), nil))
+	errtest.Got(s.ExportFolder(t.Context(), folder, nil))(t)
+	errtest.Check(t, s.opened(Config{Data: folder}).OpenIndex(t.Context(), nil))
 }

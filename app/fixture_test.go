@@ -14,6 +14,7 @@ import (
 	"errlore/ingest"
 	"errlore/ingest/file"
 	"errlore/ingest/post"
+	"errlore/internal/errtest"
 	"errlore/internal/services"
 	"errlore/search"
 )
@@ -50,25 +51,9 @@ func onEachBackend(t *testing.T, test func(s installation)) {
 func (s installation) another() installation { return s.opened(s.backend.config(s.t)) }
 
 func (s installation) opened(config Config) installation {
-	s.App = got(Open(s.t.Context(), config))(s.t)
-	s.t.Cleanup(func() { check(s.t, s.Close()) })
+	s.App = errtest.Got(Open(s.t.Context(), config))(s.t)
+	s.t.Cleanup(func() { errtest.Check(s.t, s.Close()) })
 	return s
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// got unwraps a result: got(f())(t).
-func got[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		check(t, err)
-		return value
-	}
 }
 
 var (
@@ -122,8 +107,8 @@ func (s installation) ingest(options ingest.Options, content string) ingest.Summ
 
 func (s installation) read(options ingest.Options, read func(post.Sink) error) ingest.Summary {
 	s.t.Helper()
-	summary := got(s.Import(s.t.Context(), options, read))(s.t)
-	check(s.t, s.MakeSearchable(s.t.Context(), nil))
+	summary := errtest.Got(s.Import(s.t.Context(), options, read))(s.t)
+	errtest.Check(s.t, s.MakeSearchable(s.t.Context(), nil))
 	return summary
 }
 
@@ -135,7 +120,7 @@ func (s installation) receive(letters ...letter) ingest.Summary {
 func (s installation) export(all bool) string {
 	s.t.Helper()
 	var out bytes.Buffer
-	check(s.t, s.Export(s.t.Context(), &out, all))
+	errtest.Check(s.t, s.Export(s.t.Context(), &out, all))
 	return out.String()
 }
 
@@ -150,7 +135,7 @@ func (s installation) shape() string {
 				Recovered bool
 			}
 		}
-		check(s.t, json.Unmarshal([]byte(line), &thread))
+		errtest.Check(s.t, json.Unmarshal([]byte(line), &thread))
 		var names []string
 		for _, m := range thread.Messages {
 			if !m.Recovered {
@@ -166,12 +151,12 @@ func idOf(root letter) string { return corpus.ThreadID(corpus.NewKey("", root.id
 
 func (s installation) thread(id string) Thread {
 	s.t.Helper()
-	return got(s.Thread(s.t.Context(), auth.Operator, id))(s.t)
+	return errtest.Got(s.Thread(s.t.Context(), auth.Operator, id))(s.t)
 }
 
 func (s installation) search(actor auth.Actor, paste string) Reply {
 	s.t.Helper()
-	return got(s.Search(s.t.Context(), actor, search.Query{Text: paste}))(s.t)
+	return errtest.Got(s.Search(s.t.Context(), actor, search.Query{Text: paste}))(s.t)
 }
 
 // top returns the first result, or an empty record.
@@ -187,7 +172,7 @@ func (s installation) top(actor auth.Actor, paste string) *corpus.Record {
 func (s installation) curate(edit Edit) corpus.Decision {
 	s.t.Helper()
 	edit.Revision = s.thread(edit.Thread).Revision
-	return got(s.Curate(s.t.Context(), curator, edit))(s.t)
+	return errtest.Got(s.Curate(s.t.Context(), curator, edit))(s.t)
 }
 
 func equal[T comparable](t *testing.T, what string, have, want T) {

@@ -7,6 +7,7 @@ import (
 	"errlore/corpus"
 	"errlore/corpus/store"
 	"errlore/ingest"
+	"errlore/internal/errtest"
 )
 
 func (s installation) hide(root letter) corpus.Decision {
@@ -16,7 +17,7 @@ func (s installation) hide(root letter) corpus.Decision {
 
 func (s installation) undo(decision corpus.Decision) {
 	s.t.Helper()
-	got(s.Undo(s.t.Context(), curator, decision.ID))(s.t)
+	errtest.Got(s.Undo(s.t.Context(), curator, decision.ID))(s.t)
 }
 
 // restored returns a new installation that has read this one's `export --all`.
@@ -48,7 +49,7 @@ func TestUndoingAMergeShowsNothingHidden(t *testing.T) {
 		merge := s.curate(Edit{Thread: idOf(question), Action: corpus.Merge, Target: idOf(other)})
 		hide := s.hide(question)
 		hide.Covers, hide.Marks = nil, nil // as earlier versions stored it
-		check(s.t, s.store.Write(s.t.Context(), func(tx *store.Tx) error { return tx.Decide(hide) }))
+		errtest.Check(s.t, s.store.Write(s.t.Context(), func(tx *store.Tx) error { return tx.Decide(hide) }))
 		s.undo(merge)
 		equal(s.t, "public", s.shape(), "")
 	})
@@ -91,7 +92,7 @@ func TestThreadsOfOneSubjectDoNotConflict(t *testing.T) {
 		first, second := letter{id: "1", from: "pat", subject: "help", body: "One."}, letter{id: "2", from: "kim", subject: "help", body: "Two.", hour: 1}
 		s.receive(first, second)
 		for _, root := range []letter{first, second} {
-			got(s.Curate(s.t.Context(), curator, Edit{Thread: idOf(root), Action: corpus.Retitle, Text: "Better"}))(s.t)
+			errtest.Got(s.Curate(s.t.Context(), curator, Edit{Thread: idOf(root), Action: corpus.Retitle, Text: "Better"}))(s.t)
 			equal(s.t, "revision", s.thread(idOf(root)).Revision, 1)
 		}
 	})

@@ -10,6 +10,7 @@ import (
 	"errlore/corpus"
 	"errlore/ingest"
 	"errlore/ingest/post"
+	"errlore/internal/errtest"
 	"errlore/search"
 	"errlore/text"
 )
@@ -28,9 +29,9 @@ func TestAPasteFindsItsFix(t *testing.T) {
 func TestASecondImportChangesNothing(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		s.receive(question, answer, thanks, other)
-		before := got(s.Version(s.t.Context()))(s.t)
+		before := errtest.Got(s.Version(s.t.Context()))(s.t)
 		equal(s.t, "summary", s.receive(other, thanks, answer, question), ingest.Summary{Read: 4, Duplicate: 4})
-		equal(s.t, "checkpoint", got(s.Version(s.t.Context()))(s.t), before)
+		equal(s.t, "checkpoint", errtest.Got(s.Version(s.t.Context()))(s.t), before)
 	})
 }
 
@@ -143,12 +144,12 @@ func TestOneBadMessageNeverStopsAnImport(t *testing.T) {
 func TestThreadsAreMadeAgainUnderNewRules(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		s.receive(question, answer)
-		check(s.t, s.store.UseRules(s.t.Context(), -1, text.Mask))
-		check(s.t, s.store.Refresh(s.t.Context(), func(all []corpus.Family) [][]*corpus.Thread { return make([][]*corpus.Thread, len(all)) }, func(int) {}))
+		errtest.Check(s.t, s.store.UseRules(s.t.Context(), -1, text.Mask))
+		errtest.Check(s.t, s.store.Refresh(s.t.Context(), func(all []corpus.Family) [][]*corpus.Thread { return make([][]*corpus.Thread, len(all)) }, func(int) {}))
 		equal(s.t, "threads under the old rules", s.shape(), "")
-		check(s.t, s.index.Close())
+		errtest.Check(s.t, s.index.Close())
 		upgraded := s.opened(s.config)
-		check(s.t, upgraded.OpenIndex(s.t.Context(), nil))
+		errtest.Check(s.t, upgraded.OpenIndex(s.t.Context(), nil))
 		equal(s.t, "result", upgraded.top(public, gridError).ID, idOf(question))
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"errlore/app/synced"
 	"errlore/corpus"
 	"errlore/ingest"
+	"errlore/internal/errtest"
 )
 
 var (
@@ -181,7 +182,7 @@ func (e exported) copies() (copies []stored) {
 func (s installation) threads(all bool) (threads []exported) {
 	for line := range strings.Lines(s.export(all)) {
 		var thread exported
-		if check(s.t, json.Unmarshal([]byte(line), &thread)); len(thread.Messages) > 0 {
+		if errtest.Check(s.t, json.Unmarshal([]byte(line), &thread)); len(thread.Messages) > 0 {
 			threads = append(threads, thread)
 		}
 	}

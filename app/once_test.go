@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"errlore/app/auth"
+	"errlore/internal/errtest"
 )
 
 func TestAFormActsOnceEvenWhenItsSenderHasGone(t *testing.T) {
@@ -30,7 +31,7 @@ func TestAFormActsOnceEvenWhenItsSenderHasGone(t *testing.T) {
 		send(ctx, "") // A refusal leaves the form free to be sent again.
 		send(ctx, "/done")
 		equal(s.t, "acts", acts.Load(), 2)
-		equal(s.t, "outcome", got(s.Auth.Earlier(s.t.Context(), "form"))(s.t).Path, "/done")
+		equal(s.t, "outcome", errtest.Got(s.Auth.Earlier(s.t.Context(), "form"))(s.t).Path, "/done")
 
 		var senders sync.WaitGroup
 		for range 8 {

@@ -10,6 +10,7 @@ import (
 
 	"errlore/app/auth"
 	"errlore/app/synced"
+	"errlore/internal/errtest"
 	"errlore/search"
 )
 
@@ -23,7 +24,7 @@ func TestASourceThatMovesKeepsItsNameAndItsMessages(t *testing.T) {
 		first := s.mirror("", question, answer)
 		equal(s.t, "its title", s.kept(first.Key()).Title, "example-users")
 		moved := archive(s.t, func() string { return mailbox(other) })
-		check(s.t, s.edit(siteAdmin, "example-users", func(to *synced.Settings) { to.URL = moved }))
+		errtest.Check(s.t, s.edit(siteAdmin, "example-users", func(to *synced.Settings) { to.URL = moved }))
 		s.sync("example-users")
 		equal(s.t, "threads", s.shape(), "q a | o")
 		equal(s.t, "its own", s.remove("example-users", Removal{Purge: true, DryRun: true}), SourceCount{Messages: 3})
@@ -37,12 +38,12 @@ func TestAnEditLeavesAloneWhatItDoesNotName(t *testing.T) {
 		if s.edit(siteAdmin, "desk", func(to *synced.Settings) { to.URL += "x" }) == nil {
 			s.t.Error("an admin pointed the operator's token elsewhere")
 		}
-		check(s.t, s.edit(siteAdmin, "desk", func(to *synced.Settings) { to.Interval = time.Minute }))
-		check(s.t, s.edit(auth.Operator, "desk", func(to *synced.Settings) { to.TokenEnv, to.Name = "", "help" }))
+		errtest.Check(s.t, s.edit(siteAdmin, "desk", func(to *synced.Settings) { to.Interval = time.Minute }))
+		errtest.Check(s.t, s.edit(auth.Operator, "desk", func(to *synced.Settings) { to.TokenEnv, to.Name = "", "help" }))
 		equal(s.t, "settings", s.kept("help").Settings, synced.Settings{Name: "help", URL: address, Interval: time.Minute, Visibility: synced.StaffOnly})
 
 		s.sync("help")
-		check(s.t, s.edit(siteAdmin, "help", func(to *synced.Settings) { to.Interval = time.Hour }))
+		errtest.Check(s.t, s.edit(siteAdmin, "help", func(to *synced.Settings) { to.Interval = time.Hour }))
 		equal(s.t, "still known to be in sync", s.kept("help").Succeeded.IsZero(), false)
 		taken := s.mirror("taken", other)
 		if s.edit(siteAdmin, "help", func(to *synced.Settings) { to.URL = taken.URL }) == nil {
@@ -86,19 +87,19 @@ func TestARenamedSourceGoesByEitherName(t *testing.T) {
 		for _, refused := range []string{"taken", "a/b"} {
 			equal(s.t, "the status of renaming it to "+refused, Status(rename("example-users", refused)), http.StatusUnprocessableEntity)
 		}
-		check(s.t, rename("example-users", "Grid users"))
+		errtest.Check(s.t, rename("example-users", "Grid users"))
 		equal(s.t, "the status of taking that title", Status(s.RenameSource(ctx, siteAdmin, "taken", "Grid users")), http.StatusUnprocessableEntity)
 		equal(s.t, "the status of a curator's try", Status(s.RenameSource(ctx, curator, "taken", "Mine")), http.StatusForbidden)
-		check(s.t, s.edit(siteAdmin, "Grid users", func(to *synced.Settings) { to.Interval = time.Minute }))
-		got(s.Sync(ctx, address.Key(), SyncOptions{Full: true}))(s.t)
+		errtest.Check(s.t, s.edit(siteAdmin, "Grid users", func(to *synced.Settings) { to.Interval = time.Minute }))
+		errtest.Got(s.Sync(ctx, address.Key(), SyncOptions{Full: true}))(s.t)
 		equal(s.t, "the export", s.export(false), before)
 		equal(s.t, "its title in another process", s.opened(s.config).SourceTitle("example-users"), "Grid users")
 
 		query := search.Query{Text: s.thread(idOf(question)).Title}
 		query.Filter.Sources = []string{"Grid users"}
-		equal(s.t, "the results of a filter by its title", got(s.Search(ctx, auth.Actor{}, query))(s.t).Total, 1)
-		equal(s.t, "what would become staff-only", got(s.SetVisibility(ctx, siteAdmin, "Grid users", synced.StaffOnly, true))(s.t).Messages, 2)
-		check(s.t, rename("Grid users", ""))
+		equal(s.t, "the results of a filter by its title", errtest.Got(s.Search(ctx, auth.Actor{}, query))(s.t).Total, 1)
+		equal(s.t, "what would become staff-only", errtest.Got(s.SetVisibility(ctx, siteAdmin, "Grid users", synced.StaffOnly, true))(s.t).Messages, 2)
+		errtest.Check(s.t, rename("Grid users", ""))
 		equal(s.t, "its title at last", s.kept(address.Key()).Title, "example-users")
 	})
 }
@@ -107,7 +108,7 @@ func TestASourceGetsBackAFirstNameThatNobodyCouldType(t *testing.T) {
 	onEachBackend(t, func(s installation) {
 		s.ingest(ImportOptions{Source: "grid/users"}, mailbox(question))
 		for _, title := range []string{"Grid users", "grid/users"} {
-			check(s.t, s.RenameSource(s.t.Context(), siteAdmin, "grid/users", title))
+			errtest.Check(s.t, s.RenameSource(s.t.Context(), siteAdmin, "grid/users", title))
 			equal(s.t, "its title", s.SourceTitle("grid/users"), title)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 	"errlore/ingest"
 	"errlore/ingest/forums/forumtest"
 	"errlore/ingest/post"
+	"errlore/internal/errtest"
 )
 
 // archive serves a mailbox, and returns its address.
@@ -37,12 +38,12 @@ func (s installation) mirror(name string, letters ...letter) synced.Settings {
 
 func (s installation) remove(name string, how Removal) SourceCount {
 	s.t.Helper()
-	return got(s.RemoveSource(s.t.Context(), auth.Operator, name, how))(s.t)
+	return errtest.Got(s.RemoveSource(s.t.Context(), auth.Operator, name, how))(s.t)
 }
 
 func (s installation) setVisibility(name string, to synced.Visibility) SourceCount {
 	s.t.Helper()
-	return got(s.SetVisibility(s.t.Context(), auth.Operator, name, to, false))(s.t)
+	return errtest.Got(s.SetVisibility(s.t.Context(), auth.Operator, name, to, false))(s.t)
 }
 
 func TestAPurgeDeletesOnlyWhatNoOtherSourceBrought(t *testing.T) {
@@ -62,9 +63,9 @@ func TestAPurgeDeletesOnlyWhatNoOtherSourceBrought(t *testing.T) {
 
 // forgetOrigins leaves the messages as the first format stored them.
 func (s installation) forgetOrigins() {
-	check(s.t, s.store.Write(s.t.Context(), func(tx *store.Tx) error {
+	errtest.Check(s.t, s.store.Write(s.t.Context(), func(tx *store.Tx) error {
 		var keys []string
-		check(s.t, tx.EachMessage(func(m *corpus.Message) { keys = append(keys, m.Key) }))
+		errtest.Check(s.t, tx.EachMessage(func(m *corpus.Message) { keys = append(keys, m.Key) }))
 		return tx.Revise(keys, func(family corpus.Family) ([]corpus.Message, error) {
 			return mapped(family.Messages, func(m corpus.Message) corpus.Message { m.Origins = nil; return m }), nil
 		})
@@ -127,12 +128,12 @@ func TestVisibilityChangesWholeWithItsDecisions(t *testing.T) {
 		s.curate(Edit{Thread: idOf(question), Action: corpus.WriteFix, Text: "Load it."})
 		s.curate(Edit{Thread: idOf(again), Action: corpus.Duplicate, Target: idOf(question)})
 		before := s.export(true)
-		equal(s.t, "dry run", got(s.SetVisibility(s.t.Context(), siteAdmin, "users", synced.StaffOnly, true))(s.t).Messages, 3)
+		equal(s.t, "dry run", errtest.Got(s.SetVisibility(s.t.Context(), siteAdmin, "users", synced.StaffOnly, true))(s.t).Messages, 3)
 		equal(s.t, "after it", s.export(true), before)
 		equal(s.t, "narrowed", s.setVisibility("users", synced.StaffOnly).Messages, 3)
-		equal(s.t, "stored by the next sync", got(s.Sync(s.t.Context(), "users", SyncOptions{Full: true}))(s.t).Stored, 0)
+		equal(s.t, "stored by the next sync", errtest.Got(s.Sync(s.t.Context(), "users", SyncOptions{Full: true}))(s.t).Stored, 0)
 		equal(s.t, "public", s.shape(), "g")
-		equal(s.t, "the public's pointer", got(s.Thread(s.t.Context(), public, idOf(again)))(s.t).Elsewhere, nil)
+		equal(s.t, "the public's pointer", errtest.Got(s.Thread(s.t.Context(), public, idOf(again)))(s.t).Elsewhere, nil)
 		equal(s.t, "the staff's fix", s.thread(idOf(again)).Elsewhere.Record.Resolution.Excerpt, "Load it.")
 		equal(s.t, "staff find the hidden thread", s.top(reader, quotaError).ID, "")
 		s.setVisibility("users", synced.Public)

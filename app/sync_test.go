@@ -18,25 +18,26 @@ import (
 	"errlore/corpus/store"
 	"errlore/ingest"
 	"errlore/ingest/forums/forumtest"
+	"errlore/internal/errtest"
 )
 
 var siteAdmin = auth.Actor{Name: "ada", Scopes: auth.Manage}
 
 func (s installation) keep(settings synced.Settings) {
 	s.t.Helper()
-	got(s.AddSource(s.t.Context(), auth.Operator, settings))(s.t)
+	errtest.Got(s.AddSource(s.t.Context(), auth.Operator, settings))(s.t)
 }
 
 func (s installation) sync(name string) ingest.Summary {
 	s.t.Helper()
-	summary := got(s.Sync(s.t.Context(), name, SyncOptions{}))(s.t)
-	check(s.t, s.MakeSearchable(s.t.Context(), nil))
+	summary := errtest.Got(s.Sync(s.t.Context(), name, SyncOptions{}))(s.t)
+	errtest.Check(s.t, s.MakeSearchable(s.t.Context(), nil))
 	return summary
 }
 
 func (s installation) kept(name string) synced.Source {
 	s.t.Helper()
-	for _, source := range got(s.SyncedSources(s.t.Context(), auth.Operator))(s.t) {
+	for _, source := range errtest.Got(s.SyncedSources(s.t.Context(), auth.Operator))(s.t) {
 		if source.Name == name {
 			return source
 		}
@@ -103,7 +104,7 @@ func TestAnInterruptedCrawlResumesToTheSameCorpus(t *testing.T) {
 			return len(forum.Requests()), errors.Join(err, s.MakeSearchable(s.t.Context(), nil))
 		}
 		undisturbed := s.another()
-		all := got(crawl(s.t.Context(), undisturbed))(s.t)
+		all := errtest.Got(crawl(s.t.Context(), undisturbed))(s.t)
 
 		ctx, kill := context.WithCancel(s.t.Context())
 		defer kill()
@@ -112,11 +113,11 @@ func TestAnInterruptedCrawlResumesToTheSameCorpus(t *testing.T) {
 		if _, err := crawl(ctx, s); !errors.Is(err, context.Canceled) {
 			s.t.Fatalf("got %v", err)
 		}
-		if rest := got(crawl(s.t.Context(), s))(s.t); rest > all*2/3 {
+		if rest := errtest.Got(crawl(s.t.Context(), s))(s.t); rest > all*2/3 {
 			s.t.Errorf("the last third took %d requests, and the whole %d", rest, all)
 		}
 		equal(s.t, "export", s.export(false), undisturbed.export(false))
-		equal(s.t, "kept sources", len(got(s.SyncedSources(s.t.Context(), auth.Operator))(s.t)), 0)
+		equal(s.t, "kept sources", len(errtest.Got(s.SyncedSources(s.t.Context(), auth.Operator))(s.t)), 0)
 	})
 }
 
@@ -135,7 +136,7 @@ func TestAServerSyncsEachSourceOnItsOwn(t *testing.T) {
 			s.t.Errorf("got %+v", failing)
 		}
 		good.Ask("something new")
-		got(s.SyncNow(s.t.Context(), siteAdmin, "c good", false))(s.t)
+		errtest.Got(s.SyncNow(s.t.Context(), siteAdmin, "c good", false))(s.t)
 		s.await("the new thread is read", func() bool { return s.kept("c good").Progress.Stored == 1 })
 	})
 }
@@ -155,7 +156,7 @@ func TestOneServerAtATimeHasASource(t *testing.T) {
 		if _, err := second.Sync(s.t.Context(), "help", SyncOptions{background: true}); !errors.Is(err, store.ErrLeased) {
 			s.t.Errorf("the second server got %v", err)
 		}
-		got(second.RemoveSource(s.t.Context(), siteAdmin, "help", Removal{}))(s.t)
+		errtest.Got(second.RemoveSource(s.t.Context(), siteAdmin, "help", Removal{}))(s.t)
 		if err := <-ended; !errors.Is(err, store.ErrLeaseLost) {
 			s.t.Errorf("the sync of a removed source ended with %v", err)
 		}
@@ -176,7 +177,7 @@ func TestWhoMayAddWhichSource(t *testing.T) {
 	}
 	_, err := s.AddSource(t.Context(), curator, synced.Settings{URL: address})
 	equal(t, "a curator's status", Status(err), http.StatusForbidden)
-	equal(t, "name", got(s.AddSource(t.Context(), siteAdmin, synced.Settings{URL: " " + address}))(t).Name, "forum.example.org-c-help-5")
+	equal(t, "name", errtest.Got(s.AddSource(t.Context(), siteAdmin, synced.Settings{URL: " " + address}))(t).Name, "forum.example.org-c-help-5")
 	_, err = s.AddSource(t.Context(), siteAdmin, synced.Settings{Name: "again", URL: address + "/"})
 	equal(t, "status of the same address again", Status(err), http.StatusUnprocessableEntity)
 }
@@ -190,8 +191,8 @@ func TestWhatTakesALoginIsStaffOnlyUnlessSaidOtherwise(t *testing.T) {
 		{URL: forum.URL, TokenEnv: "EXAMPLE_TOKEN"}: 0, {URL: withPassword}: 0, {URL: withPassword, Visibility: synced.Public}: 2,
 	} {
 		s := installation{t: t, backend: backends[0]}.another()
-		equal(t, "stored", got(s.Crawl(t.Context(), settings, SyncOptions{}))(t).Stored, 3)
-		check(t, s.MakeSearchable(t.Context(), nil))
+		equal(t, "stored", errtest.Got(s.Crawl(t.Context(), settings, SyncOptions{}))(t).Stored, 3)
+		errtest.Check(t, s.MakeSearchable(t.Context(), nil))
 		equal(t, "public threads", strings.Count(s.export(false), "\n"), want)
 		equal(t, "traces of the secret", len(s.traces("s3cr3t")), 0)
 	}
@@ -203,10 +204,10 @@ func TestTheConfigFileOwnsItsSources(t *testing.T) {
 		s.receive(question)
 		s.keep(synced.Settings{Name: "added", URL: "https://lists.example.org/"})
 		help := synced.Settings{Name: "help", URL: forum.URL}
-		check(s.t, s.Configure(ctx, []synced.Settings{help, {Name: "old", URL: "https://old.example.org/"}}))
+		errtest.Check(s.t, s.Configure(ctx, []synced.Settings{help, {Name: "old", URL: "https://old.example.org/"}}))
 		s.sync("help")
 		help.Interval = time.Minute
-		check(s.t, s.Configure(ctx, []synced.Settings{help}))
+		errtest.Check(s.t, s.Configure(ctx, []synced.Settings{help}))
 		equal(s.t, "a source that left the file", s.kept("old").Name, "")
 		equal(s.t, "a source that never was in it", s.kept("added").Name, "added")
 		if summary := s.sync("help"); summary.Read >= 7 {
@@ -217,14 +218,14 @@ func TestTheConfigFileOwnsItsSources(t *testing.T) {
 		}
 
 		help.Visibility = synced.StaffOnly
-		check(s.t, s.Configure(ctx, []synced.Settings{help}))
+		errtest.Check(s.t, s.Configure(ctx, []synced.Settings{help}))
 		equal(s.t, "what the public sees", s.shape(), "q")
 		help.Visibility = synced.Public
 		if err := s.Configure(ctx, []synced.Settings{help}); err == nil || !strings.Contains(err.Error(), "source visibility") {
 			s.t.Errorf("turning a staff-only source public gave %v", err)
 		}
-		equal(s.t, "made public", got(s.SetVisibility(ctx, auth.Operator, "help", synced.Public, false))(s.t).Messages, 7)
-		check(s.t, s.Configure(ctx, []synced.Settings{help}))
+		equal(s.t, "made public", errtest.Got(s.SetVisibility(ctx, auth.Operator, "help", synced.Public, false))(s.t).Messages, 7)
+		errtest.Check(s.t, s.Configure(ctx, []synced.Settings{help}))
 		equal(s.t, "stored again", s.sync("help").Stored, 0)
 	})
 }

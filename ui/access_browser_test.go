@@ -10,13 +10,14 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/internal/errtest"
 )
 
 func TestALogFileOutlivesItsLogin(t *testing.T) {
 	b, s := browser{t, newBrowser(t)}, newTestSite(t, app.Config{Private: true, RateLimit: 2}, Options{})
 	s.addUser("rae", auth.Reader)
 	log := filepath.Join(t.TempDir(), "job.out")
-	check(t, os.WriteFile(log, []byte(strings.Repeat("step done\n", app.MaxPaste/8)+quotaError), 0o600))
+	errtest.Check(t, os.WriteFile(log, []byte(strings.Repeat("step done\n", app.MaxPaste/8)+quotaError), 0o600))
 	b.do(chromedp.Navigate(s.url))
 	b.logInAs("rae")
 	s.endLogins("rae")
@@ -54,7 +55,7 @@ func TestPagesThatShareThePrefixsName(t *testing.T) {
 func TestARoleThatGroupsGiveInChromium(t *testing.T) {
 	b, p := browser{t, newBrowser(t)}, newProvider(t)
 	s := p.site(t, auth.OIDC{Readers: []string{"staff"}, Admins: []string{"ops"}})
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "kim@example.org", auth.Curator, ""))
+	errtest.Check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "kim@example.org", auth.Curator, ""))
 	p.claims = map[string]any{"sub": "1", "email": "ada@example.org", "email_verified": true, "groups": "ops"}
 	b.do(chromedp.Navigate(s.url+"/admin/users"), chromedp.Click(".card a.primary"))
 	const ada, kim = `.entries li:has([value="ada@example.org"])`, `.entries li:has([value="kim@example.org"])`

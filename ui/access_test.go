@@ -11,17 +11,18 @@ import (
 	"errlore/app"
 	"errlore/app/auth"
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 // state is all that a form could change, but for the counts of feedback.
 func (s *testSite) state() string {
 	ctx := s.t.Context()
-	return fmt.Sprint(got(s.app.Version(ctx))(s.t), got(s.app.Auth.Users(ctx, auth.Operator))(s.t), got(s.app.Auth.Tokens(ctx, auth.Operator))(s.t),
-		got(s.app.SyncedSources(ctx, auth.Operator))(s.t), len(got(s.app.ReviewQueue(ctx, auth.Operator, 0, 10))(s.t)))
+	return fmt.Sprint(errtest.Got(s.app.Version(ctx))(s.t), errtest.Got(s.app.Auth.Users(ctx, auth.Operator))(s.t), errtest.Got(s.app.Auth.Tokens(ctx, auth.Operator))(s.t),
+		errtest.Got(s.app.SyncedSources(ctx, auth.Operator))(s.t), len(errtest.Got(s.app.ReviewQueue(ctx, auth.Operator, 0, 10))(s.t)))
 }
 
 func (s *testSite) curate(id string, action corpus.Action) corpus.Decision {
-	return got(s.app.Curate(s.t.Context(), auth.Operator, app.Edit{Thread: id, Revision: s.thread(id).Revision, Action: action}))(s.t)
+	return errtest.Got(s.app.Curate(s.t.Context(), auth.Operator, app.Edit{Thread: id, Revision: s.thread(id).Revision, Action: action}))(s.t)
 }
 
 // routes lists the patterns of one method.
@@ -40,10 +41,10 @@ func TestNothingChangesWithoutTheRoleAndTheToken(t *testing.T) {
 	s := plainSite(t)
 	visitors := []visitor{s.visitor(), s.as(auth.Reader), s.as(auth.Curator), s.as(auth.Admin)}
 	const curator, admin = 2, 3
-	check(t, s.app.Feedback(t.Context(), auth.Actor{}, s.solved, false))
+	errtest.Check(t, s.app.Feedback(t.Context(), auth.Actor{}, s.solved, false))
 	spare := s.addThread(app.ImportOptions{}, "Spare", post{ID: "s", Text: "Nothing much."})
 	doomed := s.addThread(app.ImportOptions{}, "Doomed", post{ID: "d", Text: "Not for long."})
-	issue := got(s.app.Publish(t.Context(), auth.Operator, app.KnownIssue{Title: "Slow", Problem: "It is slow", Fix: "Wait"}))(t)
+	issue := errtest.Got(s.app.Publish(t.Context(), auth.Operator, app.KnownIssue{Title: "Slow", Problem: "It is slow", Fix: "Wait"}))(t)
 	changes := map[string]struct {
 		id, form string
 		least    int
@@ -69,7 +70,7 @@ func TestNothingChangesWithoutTheRoleAndTheToken(t *testing.T) {
 			continue
 		}
 		send := func(v visitor, token, site string) reply {
-			values := got(url.ParseQuery(change.form + "&token=" + token))(t)
+			values := errtest.Got(url.ParseQuery(change.form + "&token=" + token))(t)
 			request := v.form(strings.Replace(route, ":id", change.id, 1), values)
 			request.Header.Set("Sec-Fetch-Site", site)
 			return v.send(request)
@@ -112,7 +113,7 @@ func TestAdminPagesNeedTheirRole(t *testing.T) {
 	s := plainSite(t)
 	public, reader, curator, admin := s.visitor(), s.as(auth.Reader), s.as(auth.Curator), s.as(auth.Admin)
 	adminsOnly := []string{"/admin/sources", "/admin/erase", "/admin/users", "/admin/tokens"}
-	issue := got(s.app.Publish(t.Context(), auth.Operator, app.KnownIssue{Title: "Slow", Problem: "It is slow", Fix: "Wait"}))(t)
+	issue := errtest.Got(s.app.Publish(t.Context(), auth.Operator, app.KnownIssue{Title: "Slow", Problem: "It is slow", Fix: "Wait"}))(t)
 	for _, route := range s.routes(http.MethodGet) {
 		if path := strings.Replace(route, ":id", issue, 1); strings.HasPrefix(route, "/admin") || strings.HasSuffix(route, "/curate") {
 			public.get(path).want(200, "For staff and curators")
@@ -188,12 +189,12 @@ func TestMarkupStaysText(t *testing.T) {
 	admin := s.as(auth.Admin)
 	admin.get("/threads/"+s.open+"/curate").press("Save the resolution", "fixed", markup+" 1.0").want(422, markup).press("Save the resolution", "fixed", "",
 		"text", markup+"\n\n<blink>\n\n[a](javascript:x()) <javascript:x()> ![b](https://example.org/b.png) [c](data:text/html,x)").want(200, markup)
-	check(t, s.app.Feedback(t.Context(), auth.Actor{}, id, false))
+	errtest.Check(t, s.app.Feedback(t.Context(), auth.Actor{}, id, false))
 	pages := append(admin.crawl("/"), admin.search(line).want(200, line, "Title "+markup), admin.search("\n"+markup), admin.search(quotaError),
 		admin.get("/search?q=a&source="+url.QueryEscape(markup)+"&product="+url.QueryEscape(markup)), admin.get("/login?next=/"+url.QueryEscape(markup)))
 	for _, page := range pages {
 		if bad := page.Find(`blink, [onclick], [href^="javascript"], [href^="data"], main img`); bad.Length() > 0 || page.StatusCode != 200 {
-			t.Errorf("%s: status %d, markup %s", page.Request.URL, page.StatusCode, got(bad.Parent().Html())(t))
+			t.Errorf("%s: status %d, markup %s", page.Request.URL, page.StatusCode, errtest.Got(bad.Parent().Html())(t))
 		}
 		if strings.HasPrefix(page.Header.Get("Content-Type"), "text/html") && page.Header.Get("Content-Security-Policy") != contentSecurityPolicy {
 			t.Errorf("%s has no policy", page.Request.URL)

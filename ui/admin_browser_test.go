@@ -13,6 +13,7 @@ import (
 	"errlore/api"
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/internal/errtest"
 )
 
 func (b browser) logInAs(name string) {
@@ -38,7 +39,7 @@ func (b browser) reload() {
 func TestFormsInChromium(t *testing.T) {
 	ctx := newBrowser(t)
 	s := newTestSite(t, app.Config{Private: true}, Options{Prefix: "/help/errlore"})
-	got(api.Mount(s.router, s.app, api.Options{MayBrowse: MayBrowse(s.app, Options{Prefix: "/help/errlore"})}))(t)
+	errtest.Got(api.Mount(s.router, s.app, api.Options{MayBrowse: MayBrowse(s.app, Options{Prefix: "/help/errlore"})}))(t)
 	s.addUser("ada", auth.Admin)
 	s.addUser("rae", auth.Reader)
 
@@ -76,7 +77,7 @@ func TestFormsInChromium(t *testing.T) {
 	t.Run("the API's page sends a request", func(t *testing.T) {
 		b := browser{t, ctx}
 		secret, _, err := s.app.Auth.NewToken(t.Context(), auth.Operator, auth.TokenRequest{Label: "trial", Scopes: auth.Read})
-		check(t, err)
+		errtest.Check(t, err)
 		s.endLogins("ada")
 		b.do(chromedp.Navigate(s.url + "/api/v1/docs"))
 		b.sees("h1", "Log in")
@@ -92,7 +93,7 @@ func TestFormsInChromium(t *testing.T) {
 
 func TestSourcesInChromium(t *testing.T) {
 	b, s := browser{t, newBrowser(t)}, plainSite(t)
-	got(s.app.RemoveSource(t.Context(), auth.Operator, "users", app.Removal{Purge: true}))(t)
+	errtest.Got(s.app.RemoveSource(t.Context(), auth.Operator, "users", app.Removal{Purge: true}))(t)
 	s.addUser("ada", auth.Admin)
 	path := make(chan string, 1)
 	path <- "/users.mbox"
@@ -106,8 +107,8 @@ func TestSourcesInChromium(t *testing.T) {
 	}))
 	defer archive.Close()
 	sync := func() {
-		_, _ = s.app.Sync(t.Context(), got(s.app.SyncedSources(t.Context(), auth.Operator))(t)[0].Name, app.SyncOptions{}) // the page shows how it went
-		check(t, s.app.MakeSearchable(t.Context(), nil))
+		_, _ = s.app.Sync(t.Context(), errtest.Got(s.app.SyncedSources(t.Context(), auth.Operator))(t)[0].Name, app.SyncOptions{}) // the page shows how it went
+		errtest.Check(t, s.app.MakeSearchable(t.Context(), nil))
 	}
 
 	b.do(chromedp.Navigate(s.url + "/admin"))

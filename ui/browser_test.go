@@ -14,6 +14,7 @@ import (
 	"errlore/app"
 	"errlore/app/auth"
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 func newBrowser(t *testing.T) context.Context {
@@ -38,7 +39,7 @@ type browser struct {
 
 func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	check(b.t, chromedp.Do(b.ctx, steps...))
+	errtest.Check(b.t, chromedp.Do(b.ctx, steps...))
 }
 
 // until waits for an expression to be true on a page that has loaded, across navigations.
@@ -57,7 +58,7 @@ func (b browser) until(expression string) {
 func (b browser) leave(statement string) {
 	b.t.Helper()
 	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[int](`setTimeout(() => { `+statement+` }, 50)`))
-	check(b.t, err)
+	errtest.Check(b.t, err)
 }
 
 func (b browser) sees(selector, words string) {
@@ -91,7 +92,7 @@ func TestInChromium(t *testing.T) {
 
 	t.Run("choose a log file", func(t *testing.T) {
 		b, log := browser{t, ctx}, filepath.Join(t.TempDir(), "job.out")
-		check(t, os.WriteFile(log, []byte(quotaError), 0o600))
+		errtest.Check(t, os.WriteFile(log, []byte(quotaError), 0o600))
 		b.do(chromedp.Navigate(s.url+"/"), chromedp.SetUploadFiles("input[type=file]", []string{log}))
 		b.sees(".list", "Quota report fails")
 	})

@@ -10,6 +10,7 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/internal/errtest"
 	"errlore/search"
 )
 
@@ -35,9 +36,9 @@ func TestCuratingInChromium(t *testing.T) {
 		b := browser{t, ctx}
 		for i := range 12 {
 			id := s.addThread(app.ImportOptions{}, fmt.Sprint("Waiting ", i, "."), post{ID: fmt.Sprint("w", i), Text: "Any news?"})
-			check(t, s.app.Feedback(t.Context(), auth.Actor{Client: id}, id, false))
+			errtest.Check(t, s.app.Feedback(t.Context(), auth.Actor{Client: id}, id, false))
 		}
-		queue := got(s.app.ReviewQueue(t.Context(), auth.Operator, 0, 20))(t)
+		queue := errtest.Got(s.app.ReviewQueue(t.Context(), auth.Operator, 0, 20))(t)
 		b.do(chromedp.Navigate(s.url + "/admin/review"))
 		for place, key := range "jjss" {
 			b.isOn(queue[place].Record.Title)
@@ -45,7 +46,7 @@ func TestCuratingInChromium(t *testing.T) {
 		}
 		b.isOn(queue[4].Record.Title)
 		for _, skipped := range queue[2:4] {
-			check(t, s.app.Feedback(t.Context(), auth.Actor{Client: "again"}, skipped.Record.ID, false))
+			errtest.Check(t, s.app.Feedback(t.Context(), auth.Actor{Client: "again"}, skipped.Record.ID, false))
 		}
 		b.do(chromedp.Navigate(s.url + "/admin/review?page=2"))
 		for _, last := range queue[10:] {

@@ -15,6 +15,7 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/internal/errtest"
 	"errlore/search"
 )
 
@@ -82,10 +83,10 @@ type testSite struct {
 func newTestSite(t *testing.T, config app.Config, options Options) *testSite {
 	gin.SetMode(gin.TestMode)
 	config.Data = t.TempDir()
-	s := &testSite{t: t, app: got(app.Open(t.Context(), config))(t), router: gin.New()}
-	t.Cleanup(func() { check(t, s.app.Close()) })
+	s := &testSite{t: t, app: errtest.Got(app.Open(t.Context(), config))(t), router: gin.New()}
+	t.Cleanup(func() { errtest.Check(t, s.app.Close()) })
 	// The site stands behind a proxy that strips the prefix.
-	server := httptest.NewServer(http.StripPrefix(options.Prefix, got(Mount(s.router, s.app, options))(t)))
+	server := httptest.NewServer(http.StripPrefix(options.Prefix, errtest.Got(Mount(s.router, s.app, options))(t)))
 	t.Cleanup(server.Close)
 	s.host, s.url = server.URL, server.URL+options.Prefix
 	s.push(app.ImportOptions{Source: "users"}, mailbox)
@@ -96,7 +97,7 @@ func newTestSite(t *testing.T, config app.Config, options Options) *testSite {
 func plainSite(t *testing.T) *testSite { return newTestSite(t, app.Config{}, Options{}) }
 
 func (s *testSite) push(options app.ImportOptions, content string) {
-	got(s.app.Push(s.t.Context(), auth.Operator, options, strings.NewReader(content)))(s.t)
+	errtest.Got(s.app.Push(s.t.Context(), auth.Operator, options, strings.NewReader(content)))(s.t)
 }
 
 type post struct {
@@ -111,9 +112,9 @@ type post struct {
 
 // addThread stores a forum's thread, and returns its id.
 func (s *testSite) addThread(options app.ImportOptions, title string, posts ...post) string {
-	line := got(json.Marshal(map[string]any{"id": posts[0].ID, "title": title, "messages": posts}))(s.t)
+	line := errtest.Got(json.Marshal(map[string]any{"id": posts[0].ID, "title": title, "messages": posts}))(s.t)
 	s.push(options, string(line))
-	for _, thread := range got(s.app.Threads(s.t.Context(), auth.Operator, app.Listing{Limit: 50}))(s.t) {
+	for _, thread := range errtest.Got(s.app.Threads(s.t.Context(), auth.Operator, app.Listing{Limit: 50}))(s.t) {
 		if thread.Title == title {
 			return thread.ID
 		}
@@ -123,29 +124,13 @@ func (s *testSite) addThread(options app.ImportOptions, title string, posts ...p
 }
 
 func (s *testSite) answer(paste string) app.Reply {
-	return got(s.app.Search(s.t.Context(), auth.Operator, search.Query{Text: paste}))(s.t)
+	return errtest.Got(s.app.Search(s.t.Context(), auth.Operator, search.Query{Text: paste}))(s.t)
 }
 
 func (s *testSite) find(paste string) string { return s.answer(paste).Results[0].Record.ID }
 
 func (s *testSite) thread(id string) app.Thread {
-	return got(s.app.Thread(s.t.Context(), auth.Operator, id))(s.t)
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// got unwraps a result: got(f())(t).
-func got[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		check(t, err)
-		return value
-	}
+	return errtest.Got(s.app.Thread(s.t.Context(), auth.Operator, id))(s.t)
 }
 
 // visitor is a browser without JavaScript.
@@ -155,12 +140,12 @@ type visitor struct {
 }
 
 func (s *testSite) visitor() visitor {
-	return visitor{s, &http.Client{Jar: got(cookiejar.New(nil))(s.t)}}
+	return visitor{s, &http.Client{Jar: errtest.Got(cookiejar.New(nil))(s.t)}}
 }
 
 func (s *testSite) addUser(name string, role auth.Role) {
 	s.t.Helper()
-	check(s.t, s.app.Auth.AddUser(s.t.Context(), auth.Operator, name, role, password))
+	errtest.Check(s.t, s.app.Auth.AddUser(s.t.Context(), auth.Operator, name, role, password))
 }
 
 // as logs in a new user who is named for a role.
@@ -181,18 +166,18 @@ type reply struct {
 
 func (v visitor) send(request *http.Request) reply {
 	v.t.Helper()
-	response := got(v.client.Do(request))(v.t)
+	response := errtest.Got(v.client.Do(request))(v.t)
 	defer response.Body.Close()
-	body := string(got(io.ReadAll(response.Body))(v.t))
-	return reply{response, got(goquery.NewDocumentFromReader(strings.NewReader(body)))(v.t), v, body}
+	body := string(errtest.Got(io.ReadAll(response.Body))(v.t))
+	return reply{response, errtest.Got(goquery.NewDocumentFromReader(strings.NewReader(body)))(v.t), v, body}
 }
 
 func (v visitor) get(path string) reply {
-	return v.send(got(http.NewRequest(http.MethodGet, v.url+path, nil))(v.t))
+	return v.send(errtest.Got(http.NewRequest(http.MethodGet, v.url+path, nil))(v.t))
 }
 
 func (v visitor) form(path string, values url.Values) *http.Request {
-	request := got(http.NewRequest(http.MethodPost, v.url+path, strings.NewReader(values.Encode())))(v.t)
+	request := errtest.Got(http.NewRequest(http.MethodPost, v.url+path, strings.NewReader(values.Encode())))(v.t)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	return request
 }
@@ -212,7 +197,7 @@ func (r reply) labelled(selector, label string) *goquery.Selection {
 
 func (r reply) follow(label string) reply {
 	r.by.t.Helper()
-	return r.by.send(got(http.NewRequest(http.MethodGet, r.by.host+r.labelled("a", label).AttrOr("href", ""), nil))(r.by.t))
+	return r.by.send(errtest.Got(http.NewRequest(http.MethodGet, r.by.host+r.labelled("a", label).AttrOr("href", ""), nil))(r.by.t))
 }
 
 // press sends the form of the last button with a label, after typing names' values into it.

@@ -12,22 +12,23 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/internal/errtest"
 )
 
 func (s *testSite) tokenCount() int {
-	return len(got(s.app.Auth.Tokens(s.t.Context(), auth.Operator))(s.t))
+	return len(errtest.Got(s.app.Auth.Tokens(s.t.Context(), auth.Operator))(s.t))
 }
 
 // endLogins is what a new password, or a fortnight, does.
 func (s *testSite) endLogins(name string) {
-	check(s.t, s.app.Auth.SetPassword(s.t.Context(), auth.Operator, name, password))
+	errtest.Check(s.t, s.app.Auth.SetPassword(s.t.Context(), auth.Operator, name, password))
 }
 
 // twin serves the same database from a second errlore. Cookies do not tell ports apart, so a login holds on both.
 func (s *testSite) twin() *testSite {
-	twin := &testSite{t: s.t, app: got(app.Open(s.t.Context(), s.app.Config()))(s.t), router: gin.New()}
-	s.t.Cleanup(func() { check(s.t, twin.app.Close()) })
-	server := httptest.NewServer(got(Mount(twin.router, twin.app, Options{}))(s.t))
+	twin := &testSite{t: s.t, app: errtest.Got(app.Open(s.t.Context(), s.app.Config()))(s.t), router: gin.New()}
+	s.t.Cleanup(func() { errtest.Check(s.t, twin.app.Close()) })
+	server := httptest.NewServer(errtest.Got(Mount(twin.router, twin.app, Options{}))(s.t))
 	s.t.Cleanup(server.Close)
 	twin.host, twin.url = server.URL, server.URL
 	return twin
@@ -59,7 +60,7 @@ func TestTheSecondOfTwoClicksIsAnsweredAsTheFirst(t *testing.T) {
 	page := admin.get("/admin/tokens")
 	first := page.press("Make the token", "label", "bot").Find(".secret pre").Text()
 	second := page.press("Make the token", "label", "bot").want(200, "acted on once", first)
-	got(s.app.Auth.Bearer(t.Context(), second.Find(".secret pre").Text()))(t)
+	errtest.Got(s.app.Auth.Bearer(t.Context(), second.Find(".secret pre").Text()))(t)
 	admin.get("/admin/tokens").lacks(first, "notice")
 	if page.press("Make the token", "label", "another").lacks(first, "acted on once"); s.tokenCount() != 2 {
 		t.Errorf("there are %d tokens", s.tokenCount())
@@ -80,7 +81,7 @@ func TestTheSecondOfTwoClicksIsAnsweredAsTheFirst(t *testing.T) {
 func TestTwoClicksMakeTheFirstAdminAndLogOut(t *testing.T) {
 	s := plainSite(t)
 	v := s.visitor()
-	page := v.get("/setup?secret=" + got(s.app.Auth.SetupSecret(t.Context()))(t))
+	page := v.get("/setup?secret=" + errtest.Got(s.app.Auth.SetupSecret(t.Context()))(t))
 	for range 2 {
 		page.press("Make the admin", "name", "ada", "password", password, "repeat", password).want(200, "Dashboard")
 	}
@@ -118,7 +119,7 @@ func TestAFormOutlivesItsLogin(t *testing.T) {
 		press("Log in and send it", "login-name", "admin", "login-password", "not the password").want(401, "is wrong").lacks("not the password")
 	held.press("Log in and send it", "login-password", password, "password", theirs).want(200, "kim is added as a curator")
 	held.press("Log in and send it", "login-password", password, "password", theirs).want(200, "acted on once")
-	got(s.app.Auth.Login(t.Context(), "", "kim", theirs))(t)
+	errtest.Got(s.app.Auth.Login(t.Context(), "", "kim", theirs))(t)
 
 	page.press("Add the user", "name", "lou").want(403, "before your latest login").press("Send it").want(200, "lou is added")
 }

@@ -18,11 +18,12 @@ import (
 
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/internal/errtest"
 )
 
 func TestSetupLoginAndLogout(t *testing.T) {
 	s := plainSite(t)
-	link, v := "/setup?secret="+got(s.app.Auth.SetupSecret(t.Context()))(t), s.visitor()
+	link, v := "/setup?secret="+errtest.Got(s.app.Auth.SetupSecret(t.Context()))(t), s.visitor()
 	v.get(link).press("Make the admin", "name", "ada", "password", password, "repeat", "another").want(422, "The two passwords differ").
 		press("Make the admin", "password", password, "repeat", password).want(200, "Dashboard")
 	s.visitor().get(link).want(200, "has been used", "For staff and curators")
@@ -31,7 +32,7 @@ func TestSetupLoginAndLogout(t *testing.T) {
 	v.get("/account").press("Change it", "old", password, "password", changed, "repeat", changed).want(200, "Your password is changed").
 		press("Log in", "name", "ada", "password", password).want(401, "is wrong").press("Log in", "password", changed).want(200, "ada")
 
-	address := got(url.Parse(s.url))(t)
+	address := errtest.Got(url.Parse(s.url))(t)
 	cookies := v.client.Jar.Cookies(address)
 	v.get("/account").press("Log out")
 	v.client.Jar.SetCookies(address, cookies)
@@ -74,7 +75,7 @@ type provider struct {
 }
 
 func newProvider(t *testing.T) *provider {
-	key := got(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
+	key := errtest.Got(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
 	discovery := &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "k", Algorithm: oidc.ES256}}, Algorithms: []string{oidc.ES256}}
 	p, mux := &provider{}, http.NewServeMux()
 	mux.Handle("/", discovery)
@@ -117,7 +118,7 @@ func TestSignOnAdmitsOnlyThoseAdded(t *testing.T) {
 	p := newProvider(t)
 	s := p.site(t, auth.OIDC{})
 	p.signIn(s, nil).want(422, "has no access here")
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada@example.org", auth.Curator, ""))
+	errtest.Check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada@example.org", auth.Curator, ""))
 	s.addUser("local@example.org", auth.Admin)
 	p.signIn(s, map[string]any{"email_verified": false, "preferred_username": "ada@example.org"}).want(422)
 	p.signIn(s, map[string]any{"email": "local@example.org"}).want(422)
@@ -149,7 +150,7 @@ func TestSignOnTakesEachProvidersClaims(t *testing.T) {
 	p.signIn(s, map[string]any{"groups": "/guests/staff"}).want(422, "/guests/staff", "email_verified, exp, groups")
 
 	s = p.site(t, auth.OIDC{})
-	check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada@example.org", auth.Curator, ""))
+	errtest.Check(t, s.app.Auth.AddUser(t.Context(), auth.Operator, "ada@example.org", auth.Curator, ""))
 	p.signIn(s, map[string]any{"email_verified": nil}).want(422, "no verified address")
 	p.signIn(s, map[string]any{"email_verified": nil, "xms_edov": false}).want(422)
 	p.signIn(s, map[string]any{"email_verified": nil, "xms_edov": true}).want(200, "Your role is curator")

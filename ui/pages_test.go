@@ -17,6 +17,7 @@ import (
 	"errlore/app"
 	"errlore/app/auth"
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 func TestOnlyASureRemedyIsTheFix(t *testing.T) {
@@ -79,9 +80,9 @@ func TestEachStateOfASearch(t *testing.T) {
 func (v visitor) upload(content []byte) reply {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	got(got(form.CreateFormFile("file", "job.out"))(v.t).Write(content))(v.t)
-	check(v.t, form.Close())
-	request := got(http.NewRequest(http.MethodPost, v.url+"/search", &body))(v.t)
+	errtest.Got(errtest.Got(form.CreateFormFile("file", "job.out"))(v.t).Write(content))(v.t)
+	errtest.Check(v.t, form.Close())
+	request := errtest.Got(http.NewRequest(http.MethodPost, v.url+"/search", &body))(v.t)
 	request.Header.Set("Content-Type", form.FormDataContentType())
 	return v.send(request)
 }
@@ -89,15 +90,15 @@ func (v visitor) upload(content []byte) reply {
 func gzipped(t *testing.T, content string) []byte {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	got(w.Write([]byte(content)))(t)
-	check(t, w.Close())
+	errtest.Got(w.Write([]byte(content)))(t)
+	errtest.Check(t, w.Close())
 	return packed.Bytes()
 }
 
 func TestALogFileIsSearchedAsItWasSaved(t *testing.T) {
 	v, log := plainSite(t).visitor(), "starting the job\n"+gridError+"\n"
 	windows := "\uFEFF" + strings.ReplaceAll(log, "\n", "\r\n")
-	wide := got(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(windows))))(t)
+	wide := errtest.Got(binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(windows))))(t)
 	for _, file := range [][]byte{[]byte(log), []byte(windows), wide, gzipped(t, log)} {
 		if box := v.upload(file).want(200, "module load gridio/3").Find("#query").Text(); box != log {
 			t.Errorf("the box holds %q", box)
@@ -164,16 +165,16 @@ func TestWhatMachinesRead(t *testing.T) {
 	s := plainSite(t)
 	v, address := s.visitor(), s.url+"/threads/"+s.solved
 	var markup qaPage
-	check(t, json.Unmarshal([]byte(v.get("/threads/"+s.solved).Find(`[type="application/ld+json"]`).Text()), &markup))
+	errtest.Check(t, json.Unmarshal([]byte(v.get("/threads/"+s.solved).Find(`[type="application/ld+json"]`).Text()), &markup))
 	if markup.Type != "QAPage" || !strings.Contains(markup.Question.Accepted.Text, "module load") {
 		t.Errorf("the markup is %+v", markup)
 	}
 	var feed atomFeed
-	if check(t, xml.Unmarshal([]byte(v.get("/feed.atom").body), &feed)); len(feed.Entries) != 1 || feed.Entries[0].ID != address {
+	if errtest.Check(t, xml.Unmarshal([]byte(v.get("/feed.atom").body), &feed)); len(feed.Entries) != 1 || feed.Entries[0].ID != address {
 		t.Errorf("the feed is %+v", feed)
 	}
 	var threads sitemap
-	if check(t, xml.Unmarshal([]byte(v.get("/sitemap.xml?part=1").body), &threads)); len(threads.Pages) != 2 || threads.Pages[1] != (sitemapEntry{address, "2024-03-01"}) {
+	if errtest.Check(t, xml.Unmarshal([]byte(v.get("/sitemap.xml?part=1").body), &threads)); len(threads.Pages) != 2 || threads.Pages[1] != (sitemapEntry{address, "2024-03-01"}) {
 		t.Errorf("the sitemap is %+v", threads)
 	}
 	v.get("/errors").follow("libgridio").want(200, "Shown in 1 thread, 1 solved", "module load gridio/3", "Mar 2024")
@@ -223,7 +224,7 @@ func TestTokensAndSources(t *testing.T) {
 	s := plainSite(t)
 	admin := s.as(auth.Admin)
 	secret := admin.get("/admin/tokens").press("Make the token", "label", "bot", "scope", "read").Find(".secret pre").Text()
-	got(s.app.Auth.Bearer(t.Context(), secret))(t)
+	errtest.Got(s.app.Auth.Bearer(t.Context(), secret))(t)
 	admin.get("/admin/tokens").lacks(secret).press("Revoke").want(200, "There are no tokens")
 	admin.get("/admin/sources").press("Add and sync", "url", t.TempDir()).want(422).
 		press("Add and sync", "url", s.host+"/archive", "name", "news").want(200, "news").press("Sync now").want(200, "Queued").

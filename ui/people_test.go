@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"errlore/app/auth"
+	"errlore/internal/errtest"
 )
 
 func TestATokenShowsItsMakerAndGoesWithThem(t *testing.T) {
@@ -13,9 +14,9 @@ func TestATokenShowsItsMakerAndGoesWithThem(t *testing.T) {
 		s.addUser(name, auth.Admin)
 		page := s.visitor().get("/admin/tokens").press("Log in", "name", name, "password", password)
 		secrets[name] = page.press("Make the token", "label", name+"-bot").want(200, "made by "+name, "never used").Find(".secret pre").Text()
-		got(s.app.Auth.Bearer(t.Context(), secrets[name]))(t)
+		errtest.Got(s.app.Auth.Bearer(t.Context(), secrets[name]))(t)
 	}
-	check(t, s.app.Auth.SaveUses(t.Context()))
+	errtest.Check(t, s.app.Auth.SaveUses(t.Context()))
 	admin.get("/admin/tokens").want(200, "last used").lacks("never used", "no longer an admin")
 	admin.get("/admin/users").press("Change role", "role", "reader").want(200, "still work: “lou-bot”").
 		press("Change role").want(200, "Nothing changed").
@@ -38,6 +39,6 @@ func TestARoleThatGroupsGiveCannotBeChangedHere(t *testing.T) {
 	if promote() == nil {
 		t.Error("the role was changed, and would revert")
 	}
-	got(s.app.Auth.SignOn(t.Context(), auth.OIDC{}))(t)
-	check(t, promote())
+	errtest.Got(s.app.Auth.SignOn(t.Context(), auth.OIDC{}))(t)
+	errtest.Check(t, promote())
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"errlore/app"
+	"errlore/internal/errtest"
 )
 
 // tap touches the middle of an element where it is when the finger comes down.
 func (b browser) tap(selector string) {
 	b.t.Helper()
 	b.until(`document.querySelector(` + strconv.Quote(selector) + `)`)
-	at := got(chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](`(element => {
+	at := errtest.Got(chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](`(element => {
 		element.scrollIntoView({block: "nearest"});
 		const box = element.getBoundingClientRect();
 		return [box.x + box.width / 2, box.y + box.height / 2];
@@ -136,7 +137,7 @@ func TestReadingInChromium(t *testing.T) {
 
 	t.Run("a log over the limit", func(t *testing.T) {
 		b, log := browser{t, ctx}, filepath.Join(t.TempDir(), "job.out")
-		check(t, os.WriteFile(log, []byte(strings.Repeat("step done\n", app.MaxPaste/8)+quotaError), 0o600))
+		errtest.Check(t, os.WriteFile(log, []byte(strings.Repeat("step done\n", app.MaxPaste/8)+quotaError), 0o600))
 		b.do(chromedp.Navigate(s.url+"/"), chromedp.SetUploadFiles("input[type=file]", []string{log}))
 		b.sees(".list", "Quota report fails")
 		b.sees(".notice", "too long to search whole")

@@ -10,6 +10,7 @@ import (
 	"errlore/api/wire"
 	"errlore/app"
 	"errlore/app/auth"
+	"errlore/internal/errtest"
 )
 
 func TestAnAdminAddsASiteOfDocumentationButNoFolder(t *testing.T) {
@@ -28,11 +29,11 @@ func TestAnAdminAddsASiteOfDocumentationButNoFolder(t *testing.T) {
 	}
 	page.press("Preview", "url", manual.URL+"/").want(200, "Documentation must be added as that kind").
 		press("Preview", "kind", "docs", "name", "manual").want(200, "Recognised as docs", "in GiB").press("Add and sync").want(200, "The source is added")
-	if stored := got(s.app.Sync(t.Context(), "manual", app.SyncOptions{}))(t).Stored; stored != 1 {
+	if stored := errtest.Got(s.app.Sync(t.Context(), "manual", app.SyncOptions{}))(t).Stored; stored != 1 {
 		t.Errorf("%d sections were stored", stored)
 	}
 	page.by.get("/admin/sources").press("Save", "interval", "24h").want(200, "manual is changed")
-	if kind := got(s.app.SyncedSources(t.Context(), auth.Operator))(t)[0].Settings.Kind(); kind != "docs" {
+	if kind := errtest.Got(s.app.SyncedSources(t.Context(), auth.Operator))(t)[0].Settings.Kind(); kind != "docs" {
 		t.Errorf("after an edit its kind is %q", kind)
 	}
 }
@@ -52,7 +53,7 @@ func TestARenamedSourceHasOneNameEverywhere(t *testing.T) {
 			t.Errorf("%s shows the first name", page.Request.URL)
 		}
 	}
-	reply := got(wire.Local{App: s.app}.Search(t.Context(), wire.SearchRequest{Query: "Linking the mesher"}))(t)
+	reply := errtest.Got(wire.Local{App: s.app}.Search(t.Context(), wire.SearchRequest{Query: "Linking the mesher"}))(t)
 	if heading := reply.Results[0].Thread; heading.Source != "mesh-l" || heading.SourceTitle != "Meshers" {
 		t.Errorf("the API says %+v", heading)
 	}

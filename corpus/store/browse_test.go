@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 func TestEveryReadKeepsToWhatTheViewerMaySee(t *testing.T) {
@@ -22,10 +23,10 @@ func TestEveryReadKeepsToWhatTheViewerMaySee(t *testing.T) {
 		} {
 			equal(f.t, "records", f.titles(viewer, ids...), want)
 			equal(f.t, "list", f.list(viewer, Listing{}), want)
-			showing := got(f.ThreadsShowing(ctx, viewer, corpus.HashOf("disk full"), 10))(f.t)
+			showing := errtest.Got(f.ThreadsShowing(ctx, viewer, corpus.HashOf("disk full"), 10))(f.t)
 			equal(f.t, "by error", f.titles(corpus.Everything, showing...), want)
 			counted := len(showing) - strings.Count(want, "hidden")
-			equal(f.t, "common errors", got(f.CommonErrors(ctx, viewer, 10))(f.t)[0].Threads, counted)
+			equal(f.t, "common errors", errtest.Got(f.CommonErrors(ctx, viewer, 10))(f.t)[0].Threads, counted)
 			equal(f.t, "counted", f.counts(viewer)[corpus.Open], counted)
 			equal(f.t, "hidden thread", errorOf(f.Thread(ctx, viewer, ids[0])) == nil, viewer.Hidden)
 			equal(f.t, "staff thread by key", errorOf(f.ThreadOf(ctx, viewer, ticket.Key)) == nil, viewer.Staff)
@@ -58,7 +59,7 @@ func TestListings(t *testing.T) {
 
 func (f fixture) counts(viewer corpus.Viewer) map[corpus.Status]int {
 	counts := map[corpus.Status]int{}
-	for _, tally := range got(f.CountThreads(f.t.Context(), viewer))(f.t) {
+	for _, tally := range errtest.Got(f.CountThreads(f.t.Context(), viewer))(f.t) {
 		counts[tally.Status] += tally.Threads
 	}
 	return counts
@@ -74,9 +75,9 @@ func TestAThreadWhoseFixIsObsoleteIsOpen(t *testing.T) {
 			equal(f.t, "counts", f.counts(public), map[corpus.Status]int{status: 1})
 			equal(f.t, "listed by status", f.list(public, Listing{Status: status}), "a b")
 			equal(f.t, "listed as solved", f.list(public, Listing{Solved: true}) != "", solved > 0)
-			equal(f.t, "solved with its error", got(f.CommonErrors(ctx, public, 10))(f.t)[0].Solved, solved)
-			equal(f.t, "news", len(got(f.FreshlySolved(ctx, 0, time.Now()))(f.t)), solved)
-			equal(f.t, "to review", len(got(f.ReviewQueue(ctx, public, 0, 10))(f.t)), 1-solved)
+			equal(f.t, "solved with its error", errtest.Got(f.CommonErrors(ctx, public, 10))(f.t)[0].Solved, solved)
+			equal(f.t, "news", len(errtest.Got(f.FreshlySolved(ctx, 0, time.Now()))(f.t)), solved)
+			equal(f.t, "to review", len(errtest.Got(f.ReviewQueue(ctx, public, 0, 10))(f.t)), 1-solved)
 		}
 		expect(corpus.Curated, 1)
 		obsolete := decisionOn("a", corpus.Obsolete)
@@ -94,17 +95,17 @@ func TestCountsOfUseAddUp(t *testing.T) {
 		f.add(mail("a", 0, ""), mail("b", 1, "confirmed"))
 		for range 2 {
 			f.write(func(tx *Tx) error {
-				check(f.t, tx.AddDemand(Demand{Thread: idOf("a"), Hits: 4}))
-				check(f.t, tx.AddDemand(Demand{Thread: idOf("b"), Unhelped: 1}))
-				check(f.t, tx.AddMiss(Miss{Line: "old", Count: 9, Seen: firstDay.AddDate(0, 0, -1)}))
-				check(f.t, tx.AddMiss(Miss{Line: "new", Count: 1, Seen: firstDay}))
+				errtest.Check(f.t, tx.AddDemand(Demand{Thread: idOf("a"), Hits: 4}))
+				errtest.Check(f.t, tx.AddDemand(Demand{Thread: idOf("b"), Unhelped: 1}))
+				errtest.Check(f.t, tx.AddMiss(Miss{Line: "old", Count: 9, Seen: firstDay.AddDate(0, 0, -1)}))
+				errtest.Check(f.t, tx.AddMiss(Miss{Line: "new", Count: 1, Seen: firstDay}))
 				return tx.AddSearches(Searches{Day: "2024-03-01", Verdict: "known", Count: 3})
 			})
 		}
 		f.write(func(tx *Tx) error { return tx.ExpireMisses(firstDay, 10) })
-		equal(f.t, "queue", got(f.ReviewQueue(ctx, public, 0, 10))(f.t), []Demand{{Thread: idOf("b"), Unhelped: 2}, {Thread: idOf("a"), Hits: 8}})
-		equal(f.t, "misses", got(f.Misses(ctx, time.Time{}, 10))(f.t), []Miss{{Line: "new", Count: 2, Seen: firstDay}})
-		equal(f.t, "searches", got(f.SearchCounts(ctx, "2024-03-01"))(f.t), []Searches{{Day: "2024-03-01", Verdict: "known", Count: 6}})
+		equal(f.t, "queue", errtest.Got(f.ReviewQueue(ctx, public, 0, 10))(f.t), []Demand{{Thread: idOf("b"), Unhelped: 2}, {Thread: idOf("a"), Hits: 8}})
+		equal(f.t, "misses", errtest.Got(f.Misses(ctx, time.Time{}, 10))(f.t), []Miss{{Line: "new", Count: 2, Seen: firstDay}})
+		equal(f.t, "searches", errtest.Got(f.SearchCounts(ctx, "2024-03-01"))(f.t), []Searches{{Day: "2024-03-01", Verdict: "known", Count: 6}})
 	})
 }
 
@@ -121,14 +122,14 @@ func TestTotalsFollowEveryChange(t *testing.T) {
 				f.edit(name, (*Families).Remove)
 			}
 			statuses, errors := map[corpus.Status]int{}, map[corpus.Hash]int{}
-			check(f.t, f.Threads(f.t.Context(), public, func(thread *corpus.Thread) error {
+			errtest.Check(f.t, f.Threads(f.t.Context(), public, func(thread *corpus.Thread) error {
 				statuses[thread.Status()]++
 				errors[corpus.HashOf(thread.Messages[0].Text)]++
 				return nil
 			}))
 			equal(f.t, "statuses", f.counts(public), statuses)
 			common := map[corpus.Hash]int{}
-			for _, e := range got(f.CommonErrors(f.t.Context(), public, 10))(f.t) {
+			for _, e := range errtest.Got(f.CommonErrors(f.t.Context(), public, 10))(f.t) {
 				common[e.Hash] = e.Threads
 			}
 			equal(f.t, "errors", common, errors)

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"errlore/corpus"
+	"errlore/internal/errtest"
 	"errlore/internal/services"
 	"errlore/text/clue"
 )
@@ -52,25 +53,9 @@ func (d database) tryOpen(t *testing.T) (*Store, error) {
 
 // open stands for one process. It may be called again, for another.
 func (d database) open(t *testing.T) fixture {
-	opened := got(d.tryOpen(t))(t)
-	t.Cleanup(func() { check(t, opened.Close()) })
+	opened := errtest.Got(d.tryOpen(t))(t)
+	t.Cleanup(func() { errtest.Check(t, opened.Close()) })
 	return fixture{Store: opened, t: t, database: d}
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// got unwraps a result: got(f())(t).
-func got[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		check(t, err)
-		return value
-	}
 }
 
 func errorOf[T any](_ T, err error) error { return err }
@@ -140,12 +125,12 @@ func threadOf(family corpus.Family) []*corpus.Thread {
 
 func (f fixture) write(change func(*Tx) error) {
 	f.t.Helper()
-	check(f.t, f.Write(f.t.Context(), change))
+	errtest.Check(f.t, f.Write(f.t.Context(), change))
 }
 
 func (f fixture) exec(query string, args ...any) {
 	f.t.Helper()
-	got(f.db.ExecContext(f.t.Context(), query, args...))(f.t)
+	errtest.Got(f.db.ExecContext(f.t.Context(), query, args...))(f.t)
 }
 
 func adding(m corpus.Message) func(*Tx) error {
@@ -177,8 +162,8 @@ func (f fixture) edit(name string, change func(*Families, *Family, Member) error
 	f.t.Helper()
 	key := corpus.HashOf(keyOf(name))
 	f.write(func(tx *Tx) error {
-		families := got(tx.Families([]corpus.Hash{key}))(f.t)
-		check(f.t, change(families, families.Find(key), families.Find(key).WithKey(key)[0]))
+		families := errtest.Got(tx.Families([]corpus.Hash{key}))(f.t)
+		errtest.Check(f.t, change(families, families.Find(key), families.Find(key).WithKey(key)[0]))
 		return families.Save()
 	})
 	f.derive()
@@ -186,7 +171,7 @@ func (f fixture) edit(name string, change func(*Families, *Family, Member) error
 
 func (f fixture) derive() {
 	f.t.Helper()
-	check(f.t, f.Refresh(f.t.Context(), oneThread, func(int) {}))
+	errtest.Check(f.t, f.Refresh(f.t.Context(), oneThread, func(int) {}))
 }
 
 func decisionOn(name string, action corpus.Action) corpus.Decision {
@@ -196,21 +181,21 @@ func decisionOn(name string, action corpus.Action) corpus.Decision {
 func (f fixture) decide(decision corpus.Decision) {
 	f.t.Helper()
 	f.write(func(tx *Tx) error { return tx.Decide(decision) })
-	check(f.t, f.RefreshKeys(f.t.Context(), oneThread, decision.Key))
+	errtest.Check(f.t, f.RefreshKeys(f.t.Context(), oneThread, decision.Key))
 }
 
-func (f fixture) head() corpus.Checkpoint { return got(f.Head(f.t.Context()))(f.t) }
+func (f fixture) head() corpus.Checkpoint { return errtest.Got(f.Head(f.t.Context()))(f.t) }
 
 func (f fixture) thread(name string) *corpus.Thread {
 	f.t.Helper()
-	return got(f.Thread(f.t.Context(), corpus.Everything, idOf(name)))(f.t)
+	return errtest.Got(f.Thread(f.t.Context(), corpus.Everything, idOf(name)))(f.t)
 }
 
 // titles writes the threads that a viewer gets for some ids, as "a b | c".
 func (f fixture) titles(viewer corpus.Viewer, ids ...string) string {
 	f.t.Helper()
 	var titles []string
-	for _, record := range got(f.Records(f.t.Context(), viewer, ids))(f.t) {
+	for _, record := range errtest.Got(f.Records(f.t.Context(), viewer, ids))(f.t) {
 		titles = append(titles, record.Title)
 	}
 	return strings.Join(titles, " | ")
@@ -222,7 +207,7 @@ func (f fixture) list(viewer corpus.Viewer, listing Listing) string {
 		listing.Limit = 100
 	}
 	var ids []string
-	for _, entry := range got(f.List(f.t.Context(), viewer, listing))(f.t) {
+	for _, entry := range errtest.Got(f.List(f.t.Context(), viewer, listing))(f.t) {
 		ids = append(ids, entry.ID)
 	}
 	return f.titles(corpus.Everything, ids...)
@@ -231,7 +216,7 @@ func (f fixture) list(viewer corpus.Viewer, listing Listing) string {
 // changes returns the title of each thread that has changed since a checkpoint, or "gone".
 func (f fixture) changes(since corpus.Checkpoint) (titles []string) {
 	f.t.Helper()
-	check(f.t, f.Changes(f.t.Context(), since.Seq, func(change corpus.Change) error {
+	errtest.Check(f.t, f.Changes(f.t.Context(), since.Seq, func(change corpus.Change) error {
 		if change.Thread == nil {
 			titles = append(titles, "gone")
 		} else {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 func TestScatteredFamiliesAreGathered(t *testing.T) {
@@ -36,10 +37,10 @@ func TestScatteredFamiliesAreGathered(t *testing.T) {
 			})
 		}
 		f.derive()
-		equal(f.t, "inventory", got(f.Verify(f.t.Context()))(f.t), Inventory{Messages: threads*replies + 2, Threads: threads + 1})
+		equal(f.t, "inventory", errtest.Got(f.Verify(f.t.Context()))(f.t), Inventory{Messages: threads*replies + 2, Threads: threads + 1})
 		equal(f.t, "the thread that was there", f.thread("old").Title, "old new")
-		check(f.t, f.Read(f.t.Context(), func(tx *Tx) error {
-			thread, err := tx.assemble(got(tx.storedThreads(`WHERE t.id = $1`, idOf("7.0")))(f.t)[0])
+		errtest.Check(f.t, f.Read(f.t.Context(), func(tx *Tx) error {
+			thread, err := tx.assemble(errtest.Got(tx.storedThreads(`WHERE t.id = $1`, idOf("7.0")))(f.t)[0])
 			equal(f.t, "a text", thread.Messages[replies-1].Text, strings.Repeat("7 ", 2000))
 			equal(f.t, "one thread lies in a few packs", len(tx.packs.open) <= 3, true)
 			return err

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"errlore/corpus"
+	"errlore/internal/errtest"
 	"errlore/internal/lock"
 )
 
@@ -16,18 +17,18 @@ func (d database) openAtSchema(t *testing.T, version int64) fixture {
 	if d.postgres {
 		driver, address = "pgx", d.address
 	}
-	s := &Store{db: got(sql.Open(driver, address))(t), postgres: d.postgres, writer: lock.NewMutex()}
-	got(got(s.migrator())(t).UpTo(t.Context(), version))(t)
-	got(s.db.Exec(`ALTER TABLE meta RENAME COLUMN next_id TO next_row`))(t) // so that today's code can write to it
-	got(s.db.Exec(`CREATE TABLE thread_totals (source TEXT, staff BOOLEAN, status TEXT, threads BIGINT, PRIMARY KEY (source, staff, status));
+	s := &Store{db: errtest.Got(sql.Open(driver, address))(t), postgres: d.postgres, writer: lock.NewMutex()}
+	errtest.Got(errtest.Got(s.migrator())(t).UpTo(t.Context(), version))(t)
+	errtest.Got(s.db.Exec(`ALTER TABLE meta RENAME COLUMN next_id TO next_row`))(t) // so that today's code can write to it
+	errtest.Got(s.db.Exec(`CREATE TABLE thread_totals (source TEXT, staff BOOLEAN, status TEXT, threads BIGINT, PRIMARY KEY (source, staff, status));
 		CREATE TABLE error_totals (name BIGINT PRIMARY KEY, threads BIGINT, solved BIGINT, public_threads BIGINT, public_solved BIGINT)`))(t)
 	return fixture{Store: s, t: t, database: d}
 }
 
 // closeOld leaves a database of openAtSchema as its own errlore would have.
 func (f fixture) closeOld() {
-	got(f.db.Exec(`ALTER TABLE meta RENAME COLUMN next_row TO next_id; DROP TABLE thread_totals; DROP TABLE error_totals`))(f.t)
-	check(f.t, f.db.Close())
+	errtest.Got(f.db.Exec(`ALTER TABLE meta RENAME COLUMN next_row TO next_id; DROP TABLE thread_totals; DROP TABLE error_totals`))(f.t)
+	errtest.Check(f.t, f.db.Close())
 }
 
 func TestAnUpgradeCountsObsoleteFixesAsOpen(t *testing.T) {
@@ -57,14 +58,14 @@ func TestAnUpgradeKeepsSourcesAndWhatWasAnnounced(t *testing.T) {
 		old.closeOld()
 
 		f := d.open(t)
-		lease := got(f.leaseSource("one"))(t)
+		lease := errtest.Got(f.leaseSource("one"))(t)
 		equal(t, "source", lease.Source, Source{
 			Name: "users", Settings: "{}", Status: `"fine"`, Scheduled: true, NextSync: firstDay, Requested: SyncRequest,
 		})
 		equal(t, "checkpoint", string(lease.State), "March")
-		equal(t, "announced", got(f.Announced(t.Context(), []corpus.Hash{6, 7}))(t), []corpus.Hash{7})
+		equal(t, "announced", errtest.Got(f.Announced(t.Context(), []corpus.Hash{6, 7}))(t), []corpus.Hash{7})
 		f.write(func(tx *Tx) error {
-			equal(t, "a webhook's first start", got(tx.StartAnnouncer())(t), false)
+			equal(t, "a webhook's first start", errtest.Got(tx.StartAnnouncer())(t), false)
 			return nil
 		})
 	})
@@ -82,9 +83,9 @@ func TestAnUpgradeKeepsErasuresAndKnowsTheAudiences(t *testing.T) {
 		f := d.open(t)
 		trace := corpus.Trace{Ties: []corpus.Hash{5}, Phrases: []corpus.Hash{41, 42}, Seed: binary.BigEndian.Uint64(corpus.Sign(f.Secret(), "phrase", ""))}
 		f.write(func(tx *Tx) error {
-			equal(t, "erasures", got(tx.Erasures())(t), []corpus.Erasure{{Bans: []corpus.Hash{-7, 8}, Traces: []corpus.Trace{trace}}})
-			equal(t, "keys", got(tx.SenderKeys())(t), [][]byte{f.Secret()})
-			equal(t, "audiences", got(tx.Audiences())(t), corpus.Audiences{{Source: "users"}: true})
+			equal(t, "erasures", errtest.Got(tx.Erasures())(t), []corpus.Erasure{{Bans: []corpus.Hash{-7, 8}, Traces: []corpus.Trace{trace}}})
+			equal(t, "keys", errtest.Got(tx.SenderKeys())(t), [][]byte{f.Secret()})
+			equal(t, "audiences", errtest.Got(tx.Audiences())(t), corpus.Audiences{{Source: "users"}: true})
 			return nil
 		})
 	})
@@ -106,12 +107,12 @@ func TestACopyToEitherDatabaseIsWhole(t *testing.T) {
 		})
 		onEachStore(from.t, func(to fixture) {
 			ctx := to.t.Context()
-			check(to.t, from.CopyTo(ctx, to.Store))
+			errtest.Check(to.t, from.CopyTo(ctx, to.Store))
 			equal(to.t, "same identity", to.head().Store == from.head().Store, false)
 			equal(to.t, "signature", to.Secret(), from.Secret())
 			equal(to.t, "thread", to.thread("a"), from.thread("a"))
-			equal(to.t, "users", got(to.Users(ctx))(to.t), got(from.Users(ctx))(to.t))
-			equal(to.t, "sources", got(to.Sources(ctx))(to.t), got(from.Sources(ctx))(to.t))
+			equal(to.t, "users", errtest.Got(to.Users(ctx))(to.t), errtest.Got(from.Users(ctx))(to.t))
+			equal(to.t, "sources", errtest.Got(to.Sources(ctx))(to.t), errtest.Got(from.Sources(ctx))(to.t))
 			to.add(mail("d", 3, ""))
 			equal(to.t, "public threads", to.list(public, Listing{}), "d | a b")
 			equal(to.t, "copying again", from.CopyTo(ctx, to.Store), ErrNotEmpty)

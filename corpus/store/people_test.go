@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 func TestAUsersNameIsTheirsAlone(t *testing.T) {
@@ -13,10 +14,10 @@ func TestAUsersNameIsTheirsAlone(t *testing.T) {
 		ctx, ada := f.t.Context(), User{Name: "ada", Role: "admin", Password: "hash", Created: firstDay}
 		f.write(func(tx *Tx) error { return tx.AddUser(ada) })
 		equal(f.t, "adding it again", f.Write(ctx, func(tx *Tx) error { return tx.AddUser(User{Name: "ada"}) }), corpus.ErrNotFound)
-		equal(f.t, "users", got(f.Users(ctx))(f.t), []User{ada})
+		equal(f.t, "users", errtest.Got(f.Users(ctx))(f.t), []User{ada})
 		equal(f.t, "by an empty subject", errorOf(f.UserBySubject(ctx, "")), corpus.ErrNotFound)
 		f.write(func(tx *Tx) error { return errors.Join(tx.SetSubject("ada", "sso|1"), tx.SetRole("ada", "reader")) })
-		equal(f.t, "by subject", got(f.UserBySubject(ctx, "sso|1"))(f.t).Role, "reader")
+		equal(f.t, "by subject", errtest.Got(f.UserBySubject(ctx, "sso|1"))(f.t).Role, "reader")
 	})
 }
 
@@ -28,7 +29,7 @@ func TestACredentialEndsWithItsTimeOrItsOwner(t *testing.T) {
 		f.write(func(tx *Tx) error {
 			return errors.Join(tx.AddUser(User{Name: "ada"}), tx.AddCredential(lasting), tx.AddCredential(expired))
 		})
-		equal(f.t, "lasting", got(f.Credential(ctx, "lasting"))(f.t), lasting)
+		equal(f.t, "lasting", errtest.Got(f.Credential(ctx, "lasting"))(f.t), lasting)
 		equal(f.t, "expired", errorOf(f.Credential(ctx, "expired")), corpus.ErrNotFound)
 		f.write(func(tx *Tx) error { return tx.RemoveUser("ada") })
 		equal(f.t, "of a removed user", errorOf(f.Credential(ctx, "lasting")), corpus.ErrNotFound)

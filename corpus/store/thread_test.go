@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"errlore/corpus"
+	"errlore/internal/errtest"
 )
 
 func TestAMessageComesBackAsItWasStored(t *testing.T) {
@@ -20,8 +21,8 @@ func TestAMessageComesBackAsItWasStored(t *testing.T) {
 		f.add(stored)
 		again := f.database.open(f.t)
 		equal(f.t, "messages", again.thread("a").Messages, []corpus.Message{stored})
-		equal(f.t, "by key", got(again.ThreadOf(f.t.Context(), public, stored.Key))(f.t).ID, idOf("a"))
-		equal(f.t, "by page", got(again.ThreadsAt(f.t.Context(), public, "http://www.lists.example.org/a/#top"))(f.t), []string{idOf("a")})
+		equal(f.t, "by key", errtest.Got(again.ThreadOf(f.t.Context(), public, stored.Key))(f.t).ID, idOf("a"))
+		equal(f.t, "by page", errtest.Got(again.ThreadsAt(f.t.Context(), public, "http://www.lists.example.org/a/#top"))(f.t), []string{idOf("a")})
 		equal(f.t, "signature", again.Secret(), f.Secret())
 	})
 }
@@ -45,10 +46,10 @@ func TestOnlyThreadsThatChangeGetANewNumber(t *testing.T) {
 		equal(f.t, "from the start", f.changes(corpus.Checkpoint{}), []string{"b", "a c"})
 
 		before = f.head()
-		check(f.t, f.UseRules(f.t.Context(), before.Rules+1, strings.Clone))
-		equal(f.t, "stale under new rules", got(f.Stale(f.t.Context()))(f.t), true)
+		errtest.Check(f.t, f.UseRules(f.t.Context(), before.Rules+1, strings.Clone))
+		equal(f.t, "stale under new rules", errtest.Got(f.Stale(f.t.Context()))(f.t), true)
 		f.derive()
-		equal(f.t, "stale afterwards", got(f.Stale(f.t.Context()))(f.t), false)
+		equal(f.t, "stale afterwards", errtest.Got(f.Stale(f.t.Context()))(f.t), false)
 		equal(f.t, "after rules that change nothing", f.changes(before), nil)
 
 		f.edit("b", func(families *Families, family *Family, member Member) error {
@@ -79,11 +80,11 @@ func TestARemovedMessageIsGoneEverywhere(t *testing.T) {
 		equal(f.t, "cached", f.titles(public, idOf("a")), "a")
 		before := f.head()
 		f.edit("a", (*Families).Remove)
-		check(f.t, f.Purge(f.t.Context()))
+		errtest.Check(f.t, f.Purge(f.t.Context()))
 		equal(f.t, "changes", f.changes(before), []string{"gone"})
 		equal(f.t, "record", f.titles(public, idOf("a")), "")
 		equal(f.t, "thread", errorOf(f.Thread(f.t.Context(), public, idOf("a"))), corpus.ErrNotFound)
-		equal(f.t, "by its error", got(f.ThreadsShowing(f.t.Context(), public, corpus.HashOf("disk full"), 10))(f.t), nil)
+		equal(f.t, "by its error", errtest.Got(f.ThreadsShowing(f.t.Context(), public, corpus.HashOf("disk full"), 10))(f.t), nil)
 		var left []string
 		f.write(func(tx *Tx) error { return tx.EachMessage(func(m *corpus.Message) { left = append(left, m.Subject) }) })
 		equal(f.t, "messages", left, []string{"b"})
@@ -102,7 +103,7 @@ func TestARevisionChangesMessagesAndThreadsAsOne(t *testing.T) {
 			return errors.Join(err, tx.Refresh(oneThread))
 		})
 		equal(f.t, "threads", f.list(public, Listing{}), "d | a c2")
-		equal(f.t, "stale", got(f.Stale(f.t.Context()))(f.t), false)
+		equal(f.t, "stale", errtest.Got(f.Stale(f.t.Context()))(f.t), false)
 	})
 }
 
@@ -115,7 +116,7 @@ func TestAWriteThatFailsLeavesNothing(t *testing.T) {
 		cancel()
 		equal(f.t, "error once cancelled", f.Write(ended, adding(mail("b", 1, ""))), context.Canceled)
 		f.add(mail("c", 2, ""))
-		equal(f.t, "contents", got(f.Verify(f.t.Context()))(f.t), Inventory{Messages: 1, Threads: 1})
+		equal(f.t, "contents", errtest.Got(f.Verify(f.t.Context()))(f.t), Inventory{Messages: 1, Threads: 1})
 	})
 }
 
@@ -123,11 +124,11 @@ func TestAFamilyThatChangesWhileItIsDerivedIsDerivedAgain(t *testing.T) {
 	onEachStore(t, func(f fixture) {
 		f.write(adding(mail("a", 0, "")))
 		reply := sync.OnceValue(func() error { return f.Write(f.t.Context(), adding(mail("b", 1, "", "a"))) })
-		check(f.t, f.Refresh(f.t.Context(), func(families []corpus.Family) [][]*corpus.Thread {
+		errtest.Check(f.t, f.Refresh(f.t.Context(), func(families []corpus.Family) [][]*corpus.Thread {
 			_ = reply() // checked below
 			return oneThread(families)
 		}, func(int) {}))
-		check(f.t, reply())
+		errtest.Check(f.t, reply())
 		equal(f.t, "thread", f.thread("a").Title, "a b")
 	})
 }
@@ -143,7 +144,7 @@ func TestProcessesThatWriteAtOnceLoseNothing(t *testing.T) {
 				return errors.Join(process.Write(f.t.Context(), adding(reply)), process.Refresh(f.t.Context(), oneThread, func(int) {}))
 			})
 		}
-		check(f.t, writers.Wait())
+		errtest.Check(f.t, writers.Wait())
 		f.derive()
 		equal(f.t, "threads", f.list(public, Listing{}), "m2 m5 m8 m11 | m1 m4 m7 m10 | m0 m3 m6 m9")
 	})
@@ -160,7 +161,7 @@ func TestAWalkCoversMoreThreadsThanOneSnapshot(t *testing.T) {
 		})
 		f.derive()
 		equal(f.t, "changes", len(f.changes(corpus.Checkpoint{})), threads)
-		equal(f.t, "contents", got(f.Verify(f.t.Context()))(f.t), Inventory{Messages: threads, Threads: threads})
+		equal(f.t, "contents", errtest.Got(f.Verify(f.t.Context()))(f.t), Inventory{Messages: threads, Threads: threads})
 	})
 }
 
@@ -178,7 +179,7 @@ func TestADecisionOnAnOldRevisionConflicts(t *testing.T) {
 		equal(f.t, "second, aware of it", at(1, corpus.Retitle), nil)
 		f.derive()
 		want := []corpus.Decision{decisionOn("a", corpus.Hide), decisionOn("a", corpus.Retitle)}
-		equal(f.t, "history", got(f.ThreadDecisions(f.t.Context(), f.thread("a")))(f.t), want)
-		equal(f.t, "second page of the log", got(f.Decisions(f.t.Context(), 1, 1))(f.t), want[:1])
+		equal(f.t, "history", errtest.Got(f.ThreadDecisions(f.t.Context(), f.thread("a")))(f.t), want)
+		equal(f.t, "second page of the log", errtest.Got(f.Decisions(f.t.Context(), 1, 1))(f.t), want[:1])
 	})
 }

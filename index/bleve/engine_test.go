@@ -10,20 +10,14 @@ import (
 	"errlore/corpus"
 	"errlore/index"
 	"errlore/index/enginetest"
+	"errlore/internal/errtest"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func open(t *testing.T, dir string) *Engine {
 	t.Helper()
 	engine, err := Open(dir)
-	must(t, err)
-	t.Cleanup(func() { must(t, engine.Close()) })
+	errtest.Check(t, err)
+	t.Cleanup(func() { errtest.Check(t, engine.Close()) })
 	return engine
 }
 
@@ -38,7 +32,7 @@ func add(t *testing.T, engine *Engine, from, to int) index.Checkpoint {
 		docs = append(docs, index.Document{ID: fmt.Sprint(i), Terms: []string{"all", fmt.Sprint("w", i)}, Weight: 1})
 	}
 	reached := index.Checkpoint{Checkpoint: corpus.Checkpoint{Store: "s", Seq: int64(to)}}
-	must(t, engine.Apply(t.Context(), docs, reached))
+	errtest.Check(t, engine.Apply(t.Context(), docs, reached))
 	return reached
 }
 
@@ -46,7 +40,7 @@ func closedIndex(t *testing.T) (dir string, reached index.Checkpoint) {
 	dir = t.TempDir()
 	engine := open(t, dir)
 	reached = add(t, engine, 0, 200)
-	must(t, engine.Close())
+	errtest.Check(t, engine.Close())
 	return dir, reached
 }
 
@@ -66,8 +60,8 @@ func TestDamageIsNoticed(t *testing.T) {
 				dir, _ := closedIndex(t)
 				paths, _ := filepath.Glob(filepath.Join(dir, pattern))
 				content, err := os.ReadFile(paths[0])
-				must(t, err)
-				must(t, damage(paths[0], content))
+				errtest.Check(t, err)
+				errtest.Check(t, damage(paths[0], content))
 				if engine, err := Open(dir); err == nil {
 					engine.Close()
 					t.Error("opened without an error")
@@ -79,8 +73,8 @@ func TestDamageIsNoticed(t *testing.T) {
 
 func TestLeftoversOfACrashAreNoDamage(t *testing.T) {
 	dir, want := closedIndex(t)
-	must(t, os.Remove(sealPath(dir)))
-	must(t, os.WriteFile(filepath.Join(dir, "0000000000ff.zap"), []byte("half a merge"), 0o600))
+	errtest.Check(t, os.Remove(sealPath(dir)))
+	errtest.Check(t, os.WriteFile(filepath.Join(dir, "0000000000ff.zap"), []byte("half a merge"), 0o600))
 	if got, err := open(t, dir).Checkpoint(t.Context()); err != nil || got != want {
 		t.Errorf("checkpoint = %v, %v; want %v", got, err, want)
 	}
@@ -91,12 +85,12 @@ func TestCompactLeavesALargeSegmentAlone(t *testing.T) {
 	engine := open(t, dir)
 	compact := func(want string) {
 		t.Helper()
-		must(t, engine.Compact(t.Context()))
-		must(t, engine.Close())
+		errtest.Check(t, engine.Compact(t.Context()))
+		errtest.Check(t, engine.Close())
 		files := len(segmentFiles(dir))
 		engine = open(t, dir)
 		sizes, err := engine.segmentSizes()
-		must(t, err)
+		errtest.Check(t, err)
 		if fmt.Sprint(sizes) != want || files != len(sizes) {
 			t.Errorf("segments = %v in %d files, want %s", sizes, files, want)
 		}

@@ -18,22 +18,13 @@ import (
 	"testing"
 
 	"errlore/internal/e2e"
+	"errlore/internal/errtest"
 )
 
 // These tests run errlore behind a real nginx, and skip where that is not installed.
 
-func orFatal[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 func freeAddress(t *testing.T) string {
-	listener := orFatal(net.Listen("tcp", "127.0.0.1:0"))(t)
+	listener := errtest.Got(net.Listen("tcp", "127.0.0.1:0"))(t)
 	defer listener.Close()
 	return listener.Addr().String()
 }
@@ -69,8 +60,8 @@ func behindNginx(t *testing.T, home *e2e.Home, flags ...string) (site string, br
 	site = "https://" + address + "/errlore"
 	server := home.Start(append(flags, "--url", site, "--trusted-proxy", "127.0.0.1")...)
 	home.Write("site.crt", asPEM("CERTIFICATE", lender.Certificate().Raw))
-	home.Write("site.key", asPEM("PRIVATE KEY", orFatal(x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey))(t)))
-	shipped := string(orFatal(os.ReadFile(filepath.Join(e2e.Root(), "deploy", "nginx.conf")))(t))
+	home.Write("site.key", asPEM("PRIVATE KEY", errtest.Got(x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey))(t)))
+	shipped := string(errtest.Got(os.ReadFile(filepath.Join(e2e.Root(), "deploy", "nginx.conf")))(t))
 	config := "daemon off; master_process off; pid nginx.pid; error_log stderr; events {}\nhttp { access_log off;\n"
 	for _, kind := range strings.Fields("client_body proxy fastcgi uwsgi scgi") {
 		config += kind + "_temp_path " + kind + ";\n"
@@ -78,7 +69,7 @@ func behindNginx(t *testing.T, home *e2e.Home, flags ...string) (site string, br
 	config += strings.NewReplacer("443", address, "/etc/errlore", home.Dir, "http://127.0.0.1:8080", server.URL).Replace(shipped) + "}"
 	runUntilTheEnd(t, exec.Command("nginx", "-p", home.Dir, "-e", "stderr", "-c", home.Write("nginx.conf", config)), address)
 	browser = lender.Client()
-	browser.Jar = orFatal(cookiejar.New(nil))(t)
+	browser.Jar = errtest.Got(cookiejar.New(nil))(t)
 	e2e.Eventually(t, "/readyz", func() bool { return fetched(t)(browser.Get(site+"/readyz")).Status == http.StatusOK })
 	return site, browser
 }
@@ -86,15 +77,15 @@ func behindNginx(t *testing.T, home *e2e.Home, flags ...string) (site string, br
 func fetched(t *testing.T) func(*http.Response, error) e2e.Response {
 	return func(response *http.Response, err error) e2e.Response {
 		t.Helper()
-		defer orFatal(response, err)(t).Body.Close()
-		return e2e.Response{Status: response.StatusCode, Header: response.Header, Body: string(orFatal(io.ReadAll(response.Body))(t))}
+		defer errtest.Got(response, err)(t).Body.Close()
+		return e2e.Response{Status: response.StatusCode, Header: response.Header, Body: string(errtest.Got(io.ReadAll(response.Body))(t))}
 	}
 }
 
 func TestBehindATLSProxy(t *testing.T) {
 	site, browser := behindNginx(t, sampled(t), "--rate-limit", "2")
 	search := func(client *http.Client, query, forwardedFor string) e2e.Response {
-		request := orFatal(http.NewRequest(http.MethodPost, site+"/api/v1/search", strings.NewReader(e2e.JSON(map[string]string{"query": query}))))(t)
+		request := errtest.Got(http.NewRequest(http.MethodPost, site+"/api/v1/search", strings.NewReader(e2e.JSON(map[string]string{"query": query}))))(t)
 		request.Header = http.Header{"Content-Type": {"application/json"}, "X-Forwarded-For": {forwardedFor}}
 		return fetched(t)(client.Do(request))
 	}
@@ -145,7 +136,7 @@ func TestSignOnThroughARealProvider(t *testing.T) {
 	site, browser := behindNginx(t, home, "--oidc-issuer", "http://"+provider+"/o", "--oidc-client-id", "errlore", "--oidc-client-secret", "shared", "--oidc-curators", "support")
 	home.Write("settings.py", providerSettings)
 	home.Write("provider.py", providerCode)
-	home.Write("provider.key", asPEM("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(orFatal(rsa.GenerateKey(rand.Reader, 2048))(t))))
+	home.Write("provider.key", asPEM("RSA PRIVATE KEY", x509.MarshalPKCS1PrivateKey(errtest.Got(rsa.GenerateKey(rand.Reader, 2048))(t))))
 	django := func(args ...string) *exec.Cmd {
 		command := exec.Command(python, append([]string{"-m", "django"}, args...)...)
 		command.Dir, command.Env = home.Dir, append(os.Environ(), "DJANGO_SETTINGS_MODULE=settings")
