@@ -8,6 +8,7 @@ import (
 
 	"errlore/index"
 	"errlore/index/sketch"
+	"errlore/internal/hashed"
 	"errlore/search/focus"
 	"errlore/text/clue"
 	"errlore/text/platform"
@@ -43,9 +44,9 @@ type paste struct {
 	lines []pair
 
 	lexicon *index.Lexicon
-	wordAt  sketch.Table[*word]
-	frameAt sketch.Table[*frame]
-	seen    sketch.Table[bool]
+	wordAt  hashed.Table[sketch.Hash, *word]
+	frameAt hashed.Table[sketch.Hash, *frame]
+	seen    hashed.Table[sketch.Hash, bool]
 	// sought is every term that may go into the request for candidates.
 	sought []*sought
 	// best holds each feature's highest value among the candidates.

@@ -9,6 +9,7 @@ import (
 
 	"errlore/index"
 	"errlore/index/sketch"
+	"errlore/internal/hashed"
 	"errlore/internal/linear"
 )
 
@@ -66,7 +67,7 @@ func (s *Searcher) rank(ctx context.Context, p *paste, request index.Request) ([
 
 // countLinks credits each thread with the links to it from other candidates, the more the closer those are to the paste.
 func countLinks(all []*comparison) {
-	var credit sketch.Table[float32]
+	var credit hashed.Table[sketch.Hash, float32]
 	var top float32
 	for _, c := range all {
 		top = max(top, c.features[wordFrequency])

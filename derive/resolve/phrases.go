@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"errlore/internal/hashed"
 )
 
 //go:embed phrases.txt
@@ -14,12 +16,12 @@ var phraseFile string
 // phrasebook finds every cue of a sentence in one pass over its words.
 type phrasebook struct {
 	// terms numbers the words that phrases use.
-	terms hashTable[term]
+	terms hashed.Table[uint64, term]
 	// starts holds, by term, the first step of each phrase that the term can start.
 	starts []start
 }
 
-func (b *phrasebook) term(hash uint64) term { return b.terms.get(hash) }
+func (b *phrasebook) term(hash uint64) term { return b.terms.Get(hash) }
 
 type term uint16
 
@@ -56,8 +58,8 @@ type step struct {
 }
 
 var phrases = sync.OnceValue(func() *phrasebook {
-	book := &phrasebook{terms: newHashTable[term](maxTerms), starts: make([]start, clauseMark+1)}
-	book.terms.set(clauseStart, clauseMark)
+	book := &phrasebook{starts: make([]start, clauseMark+1)}
+	book.terms.Put(clauseStart, clauseMark)
 	lists := map[string]string{}
 	for line := range strings.Lines(phraseFile) {
 		line = strings.TrimSpace(line)
@@ -74,7 +76,7 @@ var phrases = sync.OnceValue(func() *phrasebook {
 
 func (b *phrasebook) add(name, phrase string, lists map[string]string) {
 	if name == "filler" {
-		b.terms.set(hashOf(phrase), fillerWord)
+		b.terms.Put(hashOf(phrase), fillerWord)
 		return
 	}
 	cue := cues(1) << slices.Index(cueNames, name)
@@ -121,7 +123,7 @@ func (b *phrasebook) addChoices(choices *termSet, field string, lists map[string
 		default:
 			hash := hashOf(choice)
 			if b.term(hash) == otherWord {
-				b.terms.set(hash, term(len(b.starts)))
+				b.terms.Put(hash, term(len(b.starts)))
 				b.starts = append(b.starts, start{})
 			}
 			choices.add(b.term(hash))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"errlore/internal/hashed"
 	"errlore/internal/linear"
 )
 
@@ -18,15 +19,15 @@ const (
 
 // vocabulary holds the weights of wording, in the form in which passages are read.
 type vocabulary struct {
-	byHash hashTable[float32]
+	byHash hashed.Table[uint64, float32]
 	byCue  [64]float32
 }
 
 func newVocabulary(weights linear.Weights) *vocabulary {
-	v := &vocabulary{byHash: newHashTable[float32](len(weights))}
+	v := &vocabulary{}
 	for name, weight := range weights {
 		if !strings.HasPrefix(name, cuePrefix) {
-			v.byHash.set(hashOfWording(name), weight)
+			v.byHash.Put(hashOfWording(name), weight)
 		}
 	}
 	for i, name := range cueNames {
@@ -73,7 +74,7 @@ func (v *vocabulary) weigh(text string, p passage) float32 {
 		if w.technical {
 			w.hash = technicalHash
 		}
-		sum += v.byHash.get(w.hash^salt) + v.byHash.get(pairHash(previous, w.hash)^salt)
+		sum += v.byHash.Get(w.hash^salt) + v.byHash.Get(pairHash(previous, w.hash)^salt)
 		previous, count = w.hash, count+1
 	}
 	sum *= wordShare(count)
