@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"errlore/corpus"
+	"errlore/text/prose"
 )
 
 // conversation is a thread, read.
@@ -32,8 +33,8 @@ func (m *Model) converse(thread *corpus.Thread) *conversation {
 	c := &conversation{thread: thread, forum: thread.Root().Kind.Posted(), turns: make([]turn, len(thread.Messages))}
 	origins := make(map[uint64]origin, 64*min(len(c.turns), 16))
 	reused := make([][]origin, len(c.turns))
-	for w := range words(thread.Title) {
-		origins[w.hash] = origin{}
+	for w := range prose.Words(thread.Title) {
+		origins[w.Hash] = origin{}
 	}
 	for i := range c.turns {
 		fresh := 0
@@ -139,9 +140,9 @@ func (c *conversation) findNamed() {
 	for i := range c.turns {
 		t := &c.turns[i]
 		if !t.byAsker() {
-			for w := range words(t.Author) {
-				if w.end-w.start > 2 && phrases().term(w.hash) == otherWord {
-					latest[w.hash] = i
+			for w := range prose.Words(t.Author) {
+				if w.End-w.Start > 2 && phrases().term(w.Hash) == otherWord {
+					latest[w.Hash] = i
 				}
 			}
 			continue
@@ -150,8 +151,8 @@ func (c *conversation) findNamed() {
 			if !p.cues.has(gratitude|praise|success) || !t.content() {
 				continue
 			}
-			for w := range words(t.textOf(p)) {
-				if helper, ok := latest[w.hash]; ok {
+			for w := range prose.Words(t.textOf(p)) {
+				if helper, ok := latest[w.Hash]; ok {
 					c.turns[helper].named = true
 				}
 			}

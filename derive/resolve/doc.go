@@ -8,6 +8,7 @@ import (
 	"errlore/corpus"
 	"errlore/text/clue"
 	"errlore/text/lines"
+	"errlore/text/prose"
 )
 
 const (
@@ -213,5 +214,5 @@ func (t *turn) isCaption(i int) bool {
 	p := t.passages[i]
 	text := t.textOf(p)
 	unfinished := !strings.ContainsAny(text[len(text)-1:], ".:!?`") && !t.announces(i)
-	return !p.code && unfinished && t.opensLine(i) && startsCapitalised(text)
+	return !p.code && unfinished && t.opensLine(i) && prose.StartsCapitalised(text)
 }

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"errlore/text/lines"
+	"errlore/text/prose"
 )
 
 // maxSalutation is the size of the longest greeting, such as "Dear members of the mailing list,".
@@ -68,8 +69,8 @@ func isSalutation(line string) bool {
 const openers = " anyway besides first hm hmm otherwise second today yesterday "
 
 func isFirstName(text string) bool {
-	return isName(text) && !strings.Contains(text, " ") && startsCapitalised(text) && !strings.HasSuffix(text, "ly") &&
-		phrases().term(hashOf(text)) == otherWord && !strings.Contains(openers, " "+strings.ToLower(text)+" ")
+	return isName(text) && !strings.Contains(text, " ") && prose.StartsCapitalised(text) && !strings.HasSuffix(text, "ly") &&
+		phrases().term(prose.Hash(text)) == otherWord && !strings.Contains(openers, " "+strings.ToLower(text)+" ")
 }
 
 // isName recognises a person's name, or a few of them.

@@ -8,6 +8,7 @@ import (
 	"errlore/corpus"
 	"errlore/text/ascii"
 	"errlore/text/lines"
+	"errlore/text/prose"
 )
 
 // passage is a sentence of a message's own words, or a run of lines of code or output.
@@ -137,7 +138,7 @@ func endsSentence(before, after string) bool {
 
 // runsOn recognises two sentences that lost the space between them, as in "it failed.Then I tried".
 func runsOn(before, after string) bool {
-	if !startsCapitalised(after) {
+	if !prose.StartsCapitalised(after) {
 		return false
 	}
 	last := before[max(0, len(before)-20) : len(before)-1]
@@ -145,7 +146,7 @@ func runsOn(before, after string) bool {
 	next, _, spaced := strings.Cut(after[:min(len(after), 12)], " ")
 	const small = "abcdefghijklmnopqrstuvwxyz'"
 	return spaced && last != "" && strings.Trim(last, small) == "" && strings.Trim(next[1:], small) == "" &&
-		phrases().term(hashOf(next)) != otherWord
+		phrases().term(prose.Hash(next)) != otherWord
 }
 
 func (s *splitter) endsInCode() bool {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"errlore/internal/hashed"
+	"errlore/text/prose"
 )
 
 //go:embed phrases.txt
@@ -59,7 +60,7 @@ type step struct {
 
 var phrases = sync.OnceValue(func() *phrasebook {
 	book := &phrasebook{starts: make([]start, clauseMark+1)}
-	book.terms.Put(clauseStart, clauseMark)
+	book.terms.Put(prose.ClauseStart, clauseMark)
 	lists := map[string]string{}
 	for line := range strings.Lines(phraseFile) {
 		line = strings.TrimSpace(line)
@@ -76,7 +77,7 @@ var phrases = sync.OnceValue(func() *phrasebook {
 
 func (b *phrasebook) add(name, phrase string, lists map[string]string) {
 	if name == "filler" {
-		b.terms.Put(hashOf(phrase), fillerWord)
+		b.terms.Put(prose.Hash(phrase), fillerWord)
 		return
 	}
 	cue := cues(1) << slices.Index(cueNames, name)
@@ -121,7 +122,7 @@ func (b *phrasebook) addChoices(choices *termSet, field string, lists map[string
 			}
 			choices[0] &^= 1 << clauseMark
 		default:
-			hash := hashOf(choice)
+			hash := prose.Hash(choice)
 			if b.term(hash) == otherWord {
 				b.terms.Put(hash, term(len(b.starts)))
 				b.starts = append(b.starts, start{})

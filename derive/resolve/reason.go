@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"errlore/text/ascii"
+	"errlore/text/prose"
 	"errlore/text/shorten"
 )
 
@@ -126,7 +127,7 @@ func around(sentence string, cue cues) string {
 	}
 	sentence = sentence[:min(len(sentence), maxPassageSize)]
 	start := 0
-	for w := range words(sentence) {
+	for w := range prose.Words(sentence) {
 		part := shorten.Text(sentence[start:], maxQuote)
 		if cuesOf(part).has(cue) {
 			if start > 0 {
@@ -134,8 +135,8 @@ func around(sentence string, cue cues) string {
 			}
 			return part
 		}
-		if w.hash != clauseStart && w.start > start+maxQuote/3 {
-			start = w.start
+		if w.Hash != prose.ClauseStart && w.Start > start+maxQuote/3 {
+			start = w.Start
 		}
 	}
 	return shorten.Text(sentence, maxQuote)

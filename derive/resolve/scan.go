@@ -1,5 +1,7 @@
 package resolve
 
+import "errlore/text/prose"
+
 // How many words a negation and a hedge reach, within their clause.
 const negationReach, hedgeReach = 4, 6
 
@@ -95,8 +97,8 @@ func (s *scanner) result() cues {
 func cuesOf(text string) cues {
 	book := phrases()
 	terms := append(make([]term, 0, 32), clauseMark)
-	for w := range words(text) {
-		if known := book.term(w.hash); known != fillerWord {
+	for w := range prose.Words(text) {
+		if known := book.term(w.Hash); known != fillerWord {
 			terms = append(terms, known)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"errlore/corpus"
 	"errlore/text/platform"
+	"errlore/text/prose"
 )
 
 // turn is what one message says, and its place in the conversation.
@@ -55,12 +56,12 @@ func read(message *corpus.Message, most int, see func(hash uint64, p *passage, n
 		}
 		text := t.readOf(*p)
 		terms := append(buffer[:0], clauseMark)
-		for w := range words(text) {
+		for w := range prose.Words(text) {
 			known := otherWord
-			if w.technical {
+			if w.Technical {
 				p.technical++
 			} else {
-				known = book.term(w.hash)
+				known = book.term(w.Hash)
 			}
 			if known != clauseMark {
 				p.words++
@@ -68,8 +69,8 @@ func read(message *corpus.Message, most int, see func(hash uint64, p *passage, n
 			if known != fillerWord {
 				terms = append(terms, known)
 			}
-			if see != nil && known == otherWord && w.end-w.start > 2 {
-				see(w.hash, p, i)
+			if see != nil && known == otherWord && w.End-w.Start > 2 {
+				see(w.Hash, p, i)
 			}
 		}
 		if !p.code {

@@ -6,6 +6,7 @@ import (
 
 	"errlore/internal/hashed"
 	"errlore/internal/linear"
+	"errlore/text/prose"
 )
 
 // A passage's wording is its words, its pairs of words and its cues. Paths, flags and identifiers all
@@ -39,12 +40,12 @@ func newVocabulary(weights linear.Weights) *vocabulary {
 func hashOfWording(name string) (hash uint64) {
 	name, code := strings.CutPrefix(name, codePrefix)
 	for i, word := range strings.Fields(name) {
-		next := hashOf(word)
+		next := prose.Hash(word)
 		switch word {
 		case technicalName:
 			next = technicalHash
 		case clauseName:
-			next = clauseStart
+			next = prose.ClauseStart
 		}
 		if i > 0 {
 			next = pairHash(hash, next)
@@ -69,13 +70,13 @@ func wordShare(words int) float32 { return float32(2 / math.Sqrt(float64(words+4
 // weigh returns the log-odds that a passage is part of a remedy, by its wording alone.
 func (v *vocabulary) weigh(text string, p passage) float32 {
 	var sum float32
-	previous, salt, count := uint64(clauseStart), saltOf(p.code), 0
-	for w := range words(text) {
-		if w.technical {
-			w.hash = technicalHash
+	previous, salt, count := uint64(prose.ClauseStart), saltOf(p.code), 0
+	for w := range prose.Words(text) {
+		if w.Technical {
+			w.Hash = technicalHash
 		}
-		sum += v.byHash.Get(w.hash^salt) + v.byHash.Get(pairHash(previous, w.hash)^salt)
-		previous, count = w.hash, count+1
+		sum += v.byHash.Get(w.Hash^salt) + v.byHash.Get(pairHash(previous, w.Hash)^salt)
+		previous, count = w.Hash, count+1
 	}
 	sum *= wordShare(count)
 	for cue := range p.cues.numbers() {
@@ -91,8 +92,8 @@ func wordingOf(text string, p passage) []linear.Term {
 	if p.code {
 		prefix = codePrefix
 	}
-	for w := range words(text) {
-		name := w.name(text)
+	for w := range prose.Words(text) {
+		name := nameOf(w, text)
 		terms = append(terms, linear.Term{Name: prefix + name}, linear.Term{Name: prefix + previous + " " + name})
 		previous = name
 	}
@@ -107,12 +108,12 @@ func wordingOf(text string, p passage) []linear.Term {
 
 var apostrophes = strings.NewReplacer("'", "", "’", "", "?", "")
 
-func (w word) name(text string) string {
+func nameOf(w prose.Word, text string) string {
 	switch {
-	case w.technical:
+	case w.Technical:
 		return technicalName
-	case w.hash == clauseStart:
+	case w.Hash == prose.ClauseStart:
 		return clauseName
 	}
-	return strings.ToLower(apostrophes.Replace(text[w.start:w.end]))
+	return strings.ToLower(apostrophes.Replace(text[w.Start:w.End]))
 }

@@ -1,4 +1,6 @@
-package resolve
+// Package prose cuts sentences into the words and clauses that phrases are made of. Package words cuts
+// any text into the terms that are searched for.
+package prose
 
 import (
 	"iter"
@@ -9,21 +11,21 @@ import (
 	"errlore/text/ascii"
 )
 
-// word is a word as a hash of its lower-case letters, or the start of a clause.
-type word struct {
-	hash       uint64
-	start, end int
-	// technical marks a path, a flag, a number or an identifier, which is never part of a phrase.
-	technical bool
+// Word is a word as a hash of its lower-case letters, or the start of a clause.
+type Word struct {
+	Hash       uint64
+	Start, End int
+	// Technical marks a path, a flag, a number or an identifier, which is never part of a phrase.
+	Technical bool
 }
 
-// clauseStart is the hash that stands for the punctuation before a clause.
-const clauseStart = 0
+// ClauseStart is the hash that stands for the punctuation before a clause.
+const ClauseStart = 0
 
-// words yields the words of a text. An apostrophe does not count, even one that an archive turned
+// Words yields the words of a text. An apostrophe does not count, even one that an archive turned
 // into "?", so that "doesn't", "doesn’t", "doesn?t" and "doesnt" are one word.
-func words(text string) iter.Seq[word] {
-	return func(yield func(word) bool) {
+func Words(text string) iter.Seq[Word] {
+	return func(yield func(Word) bool) {
 		for i := 0; i < len(text); {
 			switch {
 			case text[i] == ' ':
@@ -33,8 +35,8 @@ func words(text string) iter.Seq[word] {
 				if !yield(next) {
 					return
 				}
-				i = next.end
-			case partsClauses(text, i) && !yield(word{hash: clauseStart, start: i, end: i + 1}):
+				i = next.End
+			case partsClauses(text, i) && !yield(Word{Hash: ClauseStart, Start: i, End: i + 1}):
 				return
 			default:
 				i++
@@ -53,14 +55,14 @@ func partsClauses(text string, i int) bool {
 	return false
 }
 
-func wordAt(text string, start int) word {
+func wordAt(text string, start int) Word {
 	const offset, prime = 14695981039346656037, 1099511628211 // FNV-1a
-	found := word{hash: offset, start: start, technical: ascii.HasSuffix(text[:start], "/", "$")}
+	found := Word{Hash: offset, Start: start, Technical: ascii.HasSuffix(text[:start], "/", "$")}
 	i := start
 	for i < len(text) {
 		c := text[i]
 		if 'a' <= c && c <= 'z' {
-			found.hash = (found.hash ^ uint64(c)) * prime
+			found.Hash = (found.Hash ^ uint64(c)) * prime
 			i++
 			continue
 		}
@@ -76,16 +78,16 @@ func wordAt(text string, start int) word {
 			if !joins(text, i) {
 				break
 			}
-			size, found.technical = 1, true
+			size, found.Technical = 1, true
 		}
 		camel := 'A' <= c && c <= 'Z' && i > start && text[i-1] >= 'a'
-		found.technical = found.technical || camel || c == '_' || c <= '9'
+		found.Technical = found.Technical || camel || c == '_' || c <= '9'
 		for ; size > 0; size-- {
-			found.hash = (found.hash ^ uint64(text[i]|0x20)) * prime
+			found.Hash = (found.Hash ^ uint64(text[i]|0x20)) * prime
 			i++
 		}
 	}
-	found.end = i
+	found.End = i
 	return found
 }
 
@@ -125,17 +127,18 @@ func apostropheAt(text string, i int) int {
 func joins(text string, i int) bool {
 	switch text[i] {
 	case '.':
-		return letterAt(text, i+1) > 0 && !startsCapitalised(text[i+1:])
+		return letterAt(text, i+1) > 0 && !StartsCapitalised(text[i+1:])
 	case '/', '=', '\\':
 		return letterAt(text, i+1) > 0
 	}
 	return false
 }
 
-// startsCapitalised reports whether text starts with a capital and then a small letter or a space.
-func startsCapitalised(text string) bool {
+// StartsCapitalised reports whether text starts with a capital and then a small letter or a space.
+func StartsCapitalised(text string) bool {
 	isWord := ascii.Uppers.At(text, 0) && ascii.Lowers.At(text, 1)
 	return isWord || strings.HasPrefix(text, "I ")
 }
 
-func hashOf(name string) uint64 { return wordAt(name, 0).hash }
+// Hash returns that of the first word of a text.
+func Hash(name string) uint64 { return wordAt(name, 0).Hash }
