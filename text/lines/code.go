@@ -16,6 +16,7 @@ var (
 		yum dnf brew pip conda npm mvn python python3 docker systemctl mpirun mpiexec srun sbatch import`)
 	keywords = ascii.WordsOf(`raise throw except catch return if else elif for while def class import from public private static void
 		int const try assert print printf fprintf typedef struct case extern using new func var let`)
+	fortranBlocks = ascii.WordsOf(`subroutine function module program interface type select do if`)
 
 	nameBytes   = ascii.Word.With(".:$@")
 	dottedBytes = ascii.Word.With(".")
@@ -33,6 +34,8 @@ func IsCode(line string) bool {
 		return opensBlock(line)
 	case ascii.OneOf(last, ".,?;"):
 		return false
+	case isFortran(line):
+		return true
 	case IsTool(first) || programs.Has(first) || ascii.HasPrefix(line, "./", "R CMD "):
 		return !hasSmallWords(line)
 	}
@@ -101,6 +104,17 @@ func endsLikeCode(text string) bool {
 	}
 	isShort := ascii.Lowers.At(text, 0) && strings.Count(text, " ") <= 3
 	return isShort || ascii.HasSuffix(text, ");", "];") || strings.Contains(text, "=")
+}
+
+// isFortran recognises the statements that have no punctuation, such as "end do" and "implicit none".
+func isFortran(line string) bool {
+	first, rest := ascii.Field(line)
+	if strings.EqualFold(first, "end") {
+		first, rest = ascii.Field(rest)
+		return fortranBlocks.HasFold(first) && !strings.Contains(rest, " ")
+	}
+	declares := first == "external" || first == "subroutine" || first == "implicit"
+	return declares && rest != "" && ascii.Word.Only(rest)
 }
 
 // opensBlock recognises Python's lines that end in a colon.

@@ -43,8 +43,8 @@ func TestIsCorrespondence(t *testing.T) {
 
 func TestIsCode(t *testing.T) {
 	checkEach(t, IsCode,
-		[]string{"make install", "$ ls", "export PATH=/opt/bin", "x <- f(1)", "def main():", "free(grid);", "./configure --prefix=/opt"},
-		[]string{"", "make sure that the path is set", "It is in main():", "https://example.org/?q=1", "Does f(x) work?"})
+		[]string{"make install", "$ ls", "export PATH=/opt/bin", "x <- f(1)", "def main():", "free(grid);", "./configure --prefix=/opt", "END DO", "end subroutine step", "external rng"},
+		[]string{"", "make sure that the path is set", "It is in main():", "https://example.org/?q=1", "Does f(x) work?", "end if you like", "external tools are slow"})
 }
 
 func TestContinues(t *testing.T) {
