@@ -55,7 +55,7 @@ func (issue KnownIssue) checked() (KnownIssue, error) {
 func (a *App) storeIssue(ctx context.Context, message corpus.Message, decisions ...corpus.Decision) error {
 	batch := post.Batch{Posts: []post.Post{{Message: message, Source: corpus.KnownIssues}}, Decisions: decisions}
 	_, err := a.Import(ctx, ImportOptions{Staff: corpus.IsStaff(message.Key), Trusted: true}, func(sink post.Sink) error {
-		return sink.Add(message.Subject, len(message.Text), func() (post.Batch, error) { return batch, nil })
+		return post.AddParsed(sink, message.Subject, batch)
 	})
 	if err != nil {
 		return err

@@ -74,7 +74,7 @@ func (r *reading) finish() error {
 			delete(r.known, name)
 		}
 	}
-	if err := r.Sink.Add(r.source, 0, func() (post.Batch, error) { return batch, nil }); err != nil {
+	if err := post.AddParsed(r.Sink, r.source, batch); err != nil {
 		return err
 	}
 	return r.Save(r.known)

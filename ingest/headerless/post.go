@@ -67,7 +67,7 @@ func readPost(_ context.Context, f *format.File, sink post.Sink) error {
 		return errNoSigns
 	}
 	p.Source = cmp.Or(mail.SubjectTag(p.Subject), footerList(body), mail.OriginOf(f).List, mail.OriginOf(f).Fallback)
-	return sink.Add(f.Where, len(body), func() (post.Batch, error) { return post.Batch{Posts: []post.Post{p}}, nil })
+	return post.AddParsed(sink, f.Where, post.Batch{Posts: []post.Post{p}})
 }
 
 // isFragment reports whether the text is HTML without the elements of a whole page.

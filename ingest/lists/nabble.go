@@ -128,7 +128,7 @@ type nabbleTopic []post.Post
 func (t nabbleTopic) Active() time.Time { return t[len(t)-1].Date }
 
 func (t nabbleTopic) Emit(sink post.Sink, where string) error {
-	return sink.Add(where, len(t)<<10, func() (post.Batch, error) { return post.Batch{Posts: t, Whole: true}, nil })
+	return post.AddParsed(sink, where, post.Batch{Posts: t, Whole: true})
 }
 
 func (n nabble) Read(ctx context.Context, address string) (track.Reading, error) {

@@ -85,16 +85,16 @@ func MailKey(id string, staff bool) corpus.Hash {
 	return corpus.HashOf(corpus.ForAudience(staff, corpus.NewKey("", corpus.SharedID(id))))
 }
 
-// AddParsed queues posts that are already parsed, as they must be wherever their links are followed.
-func AddParsed(sink Sink, where string, posts []Post, err error) error {
+// AddParsed queues a batch that is already parsed, as it must be wherever its links are followed.
+func AddParsed(sink Sink, where string, batch Batch) error {
 	size := 0
-	for i := range posts {
-		size += len(posts[i].Text)
-		for _, file := range posts[i].Attachments {
+	for i := range batch.Posts {
+		size += len(batch.Posts[i].Text)
+		for _, file := range batch.Posts[i].Attachments {
 			size += len(file.Text)
 		}
 	}
-	return sink.Add(where, size, func() (Batch, error) { return Batch{Posts: posts}, err })
+	return sink.Add(where, size, func() (Batch, error) { return batch, nil })
 }
 
 // Sink takes what a reader finds. A reader calls it from one goroutine, and stops at the first

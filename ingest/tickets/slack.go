@@ -114,7 +114,7 @@ func readSlack(_ context.Context, f *format.File, sink post.Sink) error {
 	if len(batch.Posts) == 0 && f.Named {
 		return errors.New("no message of this day is in a thread")
 	}
-	return sink.Add(f.Where, len(content), func() (post.Batch, error) { return batch, nil })
+	return post.AddParsed(sink, f.Where, batch)
 }
 
 func (w *workspace) post(m slackMessage, channel string) post.Post {

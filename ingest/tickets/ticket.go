@@ -53,13 +53,9 @@ func (t *ticket) add(n note) {
 func emit(all []*ticket, sink post.Sink) error {
 	dates := calendarOf(all)
 	for _, t := range all {
-		size := 0
-		for _, n := range t.notes {
-			size += len(n.text)
-		}
 		batch := t.batch(dates)
 		batch.Ignored = dates.takeFault()
-		if err := sink.Add(t.where, size, func() (post.Batch, error) { return batch, nil }); err != nil {
+		if err := post.AddParsed(sink, t.where, batch); err != nil {
 			return err
 		}
 	}

@@ -11,20 +11,16 @@ import (
 
 // Emit hands mail to the sink, as given by the part that is being read.
 func (l *Ledger) Emit(where string, posts []post.Post) error {
-	size := 0
 	for i := range posts {
-		if size += len(posts[i].Text); len(l.reading) > 0 {
-			l.attribute(&posts[i])
-		}
-		for _, file := range posts[i].Attachments {
-			size += len(file.Text)
-		}
+		l.attribute(&posts[i])
 	}
-	batch := post.Batch{Posts: posts, Staff: l.Options.Staff}
-	return l.Sink.Add(where, size, func() (post.Batch, error) { return batch, nil })
+	return post.AddParsed(l.Sink, where, post.Batch{Posts: posts, Staff: l.Options.Staff})
 }
 
 func (l *Ledger) attribute(p *post.Post) {
+	if len(l.reading) == 0 {
+		return
+	}
 	if own := l.reading[len(l.reading)-1]; corpus.IsMessageID(p.ID) {
 		own.mail[p.Source] = append(own.mail[p.Source], post.MailKey(p.ID, l.Options.Staff))
 	}
@@ -101,5 +97,5 @@ func (l *Ledger) Remove(gone ...post.Gone) error {
 	if len(gone) == 0 {
 		return nil
 	}
-	return l.Sink.Add(l.Address.Redacted(), 0, func() (post.Batch, error) { return post.Batch{Gone: gone, Staff: l.Options.Staff}, nil })
+	return post.AddParsed(l.Sink, l.Address.Redacted(), post.Batch{Gone: gone, Staff: l.Options.Staff})
 }

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -74,10 +75,10 @@ func SavedPage(name string, sign Sign, messages string, parse PageParser) format
 			return err
 		}
 		posts, err := parse(doc, base, mail.OriginOf(f))
-		if err == nil && posts == nil {
-			err = ErrNoMessage
+		if err != nil || posts == nil {
+			return format.Refuse(sink, f.Where, cmp.Or(err, ErrNoMessage))
 		}
-		return post.AddParsed(sink, f.Where, posts, err)
+		return post.AddParsed(sink, f.Where, post.Batch{Posts: posts})
 	}
 	return format.Format{Name: name, Match: sign.InFile, Read: read}
 }

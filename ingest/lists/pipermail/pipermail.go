@@ -68,7 +68,7 @@ func readFile(_ context.Context, f *format.File, sink post.Sink) error {
 	if err := v.place(path.Base(f.Path), m); err != nil {
 		return err
 	}
-	return post.AddParsed(sink, f.Where, []post.Post{m.Post}, nil)
+	return post.AddParsed(sink, f.Where, post.Batch{Posts: []post.Post{m.Post}})
 }
 
 func parse(page string) (*archive.Message, error) {
