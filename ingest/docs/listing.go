@@ -3,6 +3,7 @@ package docs
 import (
 	"cmp"
 	"context"
+	"io"
 	"net/url"
 	"slices"
 	"strings"
@@ -11,7 +12,6 @@ import (
 	"errlore/ingest/format"
 	"errlore/ingest/forums/forum"
 	"errlore/ingest/site"
-	"errlore/ingest/unpack"
 )
 
 // maxSitemaps bounds the sitemaps that an index may lead to.
@@ -67,20 +67,13 @@ type sitemap struct {
 }
 
 func (c *crawler) sitemapAt(ctx context.Context, address string) (found sitemap, err error) {
-	stream, err := c.Open(ctx, fetch.Request{URL: strings.TrimSpace(address)})
-	if err != nil {
-		return found, err
-	}
-	defer stream.Close()
-	plain, err := unpack.Decompress(stream.Reader)
-	if err != nil {
-		return found, err
-	}
-	defer plain.Close()
-	data, err := format.ReadAll(plain)
-	if err == nil && forum.DecodeXML(string(data), &found) != nil {
-		err = site.ErrUnexpected
-	}
+	err = c.Download(ctx, fetch.Request{URL: strings.TrimSpace(address)}, func(r io.Reader) error {
+		data, err := format.ReadAll(r)
+		if err == nil && forum.DecodeXML(string(data), &found) != nil {
+			return site.ErrUnexpected
+		}
+		return err
+	})
 	return found, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 
@@ -14,6 +15,7 @@ import (
 
 	"errlore/ingest/fetch"
 	"errlore/ingest/post"
+	"errlore/ingest/unpack"
 	"errlore/text/date"
 )
 
@@ -151,6 +153,21 @@ func (c *Crawl) JSON(ctx context.Context, request fetch.Request, value any) (*fe
 		return nil, fmt.Errorf("%s: %w: %w", page.URL, ErrUnexpected, err)
 	}
 	return page, nil
+}
+
+// Download hands read a reply of any size, with its compression taken off.
+func (c *Crawl) Download(ctx context.Context, request fetch.Request, read func(io.Reader) error) error {
+	stream, err := c.Open(ctx, request)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	plain, err := unpack.Decompress(stream.Reader)
+	if err != nil {
+		return fmt.Errorf("%s: %w", stream.URL, err)
+	}
+	defer plain.Close()
+	return read(plain)
 }
 
 // ErrUnexpected is a reply that came with a good status but is not what was asked for, such as a

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"strings"
 
 	"errlore/ingest/crawl/track"
@@ -12,7 +13,6 @@ import (
 	"errlore/ingest/mail"
 	"errlore/ingest/post"
 	"errlore/ingest/site"
-	"errlore/ingest/unpack"
 )
 
 // Take gets each mail of an mbox: its post, and those of any mail that is bundled in it.
@@ -30,27 +30,20 @@ func Emitting(l *track.Ledger, finish func(*post.Post)) Take {
 
 // ReadMbox downloads an mbox, compressed or not.
 func ReadMbox(ctx context.Context, c *site.Crawl, request fetch.Request, origin mail.Origin, take Take) error {
-	stream, err := c.Open(ctx, request)
-	if err != nil {
-		return err
-	}
-	defer stream.Close()
-	plain, err := unpack.Decompress(stream.Reader)
-	if err != nil {
-		return fmt.Errorf("%s: %w", request.URL, err)
-	}
-	defer plain.Close()
-	r := bufio.NewReader(plain)
+	return c.Download(ctx, request, func(r io.Reader) error { return splitMbox(ctx, c.Sink, request.URL, bufio.NewReader(r), origin, take) })
+}
+
+func splitMbox(ctx context.Context, sink post.Sink, address string, r *bufio.Reader, origin mail.Origin, take Take) error {
 	if head, _ := r.Peek(64); strings.TrimSpace(string(head)) != "" && !strings.HasPrefix(strings.TrimSpace(string(head)), "From ") {
-		return fmt.Errorf("%s: %w", request.URL, site.ErrUnexpected)
+		return fmt.Errorf("%s: %w", address, site.ErrUnexpected)
 	}
 	// A message that a broken download cut short must not be stored, so each waits for the next.
 	var flush func() error
-	err = mail.Split(ctx, request.URL, r, c.Sink, func(where string, raw []byte) (err error) {
+	err := mail.Split(ctx, address, r, sink, func(where string, raw []byte) (err error) {
 		if flush != nil {
 			err = flush()
 		}
-		flush = func() error { return AddMail(c.Sink, where, raw, origin, take) }
+		flush = func() error { return AddMail(sink, where, raw, origin, take) }
 		return err
 	})
 	if err != nil || flush == nil {

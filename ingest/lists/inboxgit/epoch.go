@@ -27,7 +27,6 @@ import (
 	"errlore/ingest/fetch"
 	"errlore/ingest/post"
 	"errlore/ingest/site"
-	"errlore/ingest/unpack"
 )
 
 // epoch is one repository of an inbox.
@@ -72,21 +71,15 @@ func epochsAt(ctx context.Context, c *site.Crawl, root *url.URL) (epochs []epoch
 }
 
 func manifest(ctx context.Context, c *site.Crawl, root *url.URL) ([]string, error) {
-	stream, err := c.Open(ctx, fetch.Request{URL: root.String() + "manifest.js.gz"})
-	if err != nil {
-		return nil, err
-	}
-	defer stream.Close()
-	plain, err := unpack.Decompress(stream.Reader)
-	if err != nil {
-		return nil, err
-	}
-	defer plain.Close()
+	address := root.String() + "manifest.js.gz"
 	var repositories map[string]struct{}
-	if err := json.NewDecoder(io.LimitReader(plain, post.MaxSize)).Decode(&repositories); err != nil {
-		return nil, fmt.Errorf("%s: %w: %w", stream.URL, site.ErrUnexpected, err)
-	}
-	return slices.Collect(maps.Keys(repositories)), nil
+	err := c.Download(ctx, fetch.Request{URL: address}, func(r io.Reader) error {
+		if err := json.NewDecoder(io.LimitReader(r, post.MaxSize)).Decode(&repositories); err != nil {
+			return fmt.Errorf("%s: %w: %w", address, site.ErrUnexpected, err)
+		}
+		return nil
+	})
+	return slices.Collect(maps.Keys(repositories)), err
 }
 
 // history is the new commits of an epoch, oldest first.
