@@ -14,6 +14,7 @@ import (
 	"errlore/ingest/forums/pages"
 	"errlore/ingest/site"
 	"errlore/text"
+	"errlore/text/shorten"
 )
 
 // Trouble words a source's failure for an admin. No failure changes the messages that are stored.
@@ -91,6 +92,5 @@ func answered(statuses ...int) func(error) bool {
 // Readable bounds and masks a message that may quote what a site sent.
 func Readable(err error) string {
 	const maxCause = 500
-	message := text.Mask(err.Error())
-	return text.Clean(message[:min(len(message), maxCause)])
+	return text.Clean(shorten.Bytes(text.Mask(err.Error()), maxCause))
 }

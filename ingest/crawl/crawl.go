@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"errlore/ingest/docs"
 	"errlore/ingest/fetch"
 	"errlore/ingest/forums"
 	"errlore/ingest/lists/inboxgit"
@@ -85,7 +86,7 @@ func IsURL(source string) bool {
 // leaves any other source as it is.
 func AddressOf(source string) string {
 	if dir, err := filepath.Abs(source); err == nil && inboxgit.IsFolder(dir) {
-		return (&url.URL{Scheme: "file", Path: filepath.ToSlash(dir)}).String()
+		return docs.Address(dir)
 	}
 	return source
 }

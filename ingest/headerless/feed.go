@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"errlore/corpus"
 	"errlore/ingest/format"
 	"errlore/ingest/mail"
 	"errlore/ingest/post"
+	"errlore/internal/lazy"
 	"errlore/text/date"
 )
 
@@ -22,12 +21,8 @@ import (
 var StrippedFeed = format.Format{Name: "Khoros feed without tags", Match: matchFeed, Read: readFeed}
 
 var (
-	feedLink = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`https?://\S+/t5/(?:[^/\s]+/)?([^/\s]+)/(?:m|td)-p/(\d+)\S*`)
-	})
-	itemEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\w{3}, \d\d? \w{3} \d{4} [\d:]{8} (?:GMT|[+-]\d{4})\s+(?:https?://\S+\s+)?([^<>\n]{0,80}?)\s*(\d{4}-\d\d-\d\dT[\d:]{8}Z)`)
-	})
+	feedLink = lazy.Regexp(`https?://\S+/t5/(?:[^/\s]+/)?([^/\s]+)/(?:m|td)-p/(\d+)\S*`)
+	itemEnd  = lazy.Regexp(`\w{3}, \d\d? \w{3} \d{4} [\d:]{8} (?:GMT|[+-]\d{4})\s+(?:https?://\S+\s+)?([^<>\n]{0,80}?)\s*(\d{4}-\d\d-\d\dT[\d:]{8}Z)`)
 )
 
 func matchFeed(f *format.File) bool {

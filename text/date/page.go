@@ -1,24 +1,20 @@
 package date
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"errlore/internal/lazy"
 	"errlore/text/ascii"
 )
 
 var (
-	statedZone = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^ (?:<[^>]*>)?(?:GMT|UTC) ?([+-]\d\d?(?::\d\d)?)`)
-	})
-	pageLanguage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<html[^>]*\slang=["']?([a-z]+)`) })
+	statedZone   = lazy.Regexp(`^ (?:<[^>]*>)?(?:GMT|UTC) ?([+-]\d\d?(?::\d\d)?)`)
+	pageLanguage = lazy.Regexp(`(?i)<html[^>]*\slang=["']?([a-z]+)`)
 	// postStamp finds a date with a time and an element to itself. A date inside a post is its author's.
-	postStamp = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)>[\s\x{200e}]*(\d\d?)[-/](\d\d?)[-/](?:\d{4}|\d\d)(?:,|\s|&nbsp;|at|à|-|<[^>]*>)+\d\d?[:h]\d\d(?::\d\d)? ?(?:[ap]m)?\s*</`)
-	})
+	postStamp = lazy.Regexp(`(?i)>[\s\x{200e}]*(\d\d?)[-/](\d\d?)[-/](?:\d{4}|\d\d)(?:,|\s|&nbsp;|at|à|-|<[^>]*>)+\d\d?[:h]\d\d(?::\d\d)? ?(?:[ap]m)?\s*</`)
 )
 
 // OfPage returns what the HTML of a forum's page says of its dates: the zone stated at its foot, and
@@ -55,7 +51,7 @@ func votesOf(html string) (votes Order) {
 	return votes
 }
 
-var dayAndMonth = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d\d?)[-/](\d\d?)[-/]\d\d`) })
+var dayAndMonth = lazy.Regexp(`^(\d\d?)[-/](\d\d?)[-/]\d\d`)
 
 // Vote returns 1 for a date that can only put the day first, -1 for one that can only put the month first, and else 0.
 func Vote(date string) int {
