@@ -1,17 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-
-	"github.com/ulikunitz/xz"
 )
 
 // dirs says where the data is, and where the bench may write.
@@ -41,21 +36,15 @@ func (d dirs) unpacked(ctx context.Context, name string) (string, error) {
 	return dir, os.Rename(partial, dir)
 }
 
-// readLines reads a JSONL file, which may be compressed with xz.
+// readLines reads a JSONL file.
 func readLines[T any](path string) ([]T, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	var reader io.Reader = bufio.NewReader(file)
-	if strings.HasSuffix(path, ".xz") {
-		if reader, err = xz.NewReader(reader); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-	}
 	var items []T
-	for decoder := json.NewDecoder(reader); decoder.More(); {
+	for decoder := json.NewDecoder(file); decoder.More(); {
 		var item T
 		if err := decoder.Decode(&item); err != nil {
 			return nil, fmt.Errorf("%s: item %d: %w", path, len(items)+1, err)

@@ -68,11 +68,16 @@ func main() {
 
 // quality runs the named sections, or all of them.
 func quality(ctx context.Context, data dirs, chosen []string) error {
+	return dispatchEach(ctx, sections, data, chosen)
+}
+
+// dispatchEach runs the chosen tasks, or all of them.
+func dispatchEach(ctx context.Context, tasks []task, data dirs, chosen []string) error {
 	if len(chosen) == 0 {
-		chosen = strings.Fields(names(sections))
+		chosen = strings.Fields(names(tasks))
 	}
 	for _, name := range chosen {
-		if err := dispatch(ctx, sections, data, name, nil); err != nil {
+		if err := dispatch(ctx, tasks, data, name, nil); err != nil {
 			return err
 		}
 	}

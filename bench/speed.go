@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"errlore/bench/speed"
 	"errlore/text/shorten"
@@ -25,15 +24,7 @@ func speedReport(ctx context.Context, data dirs, chosen []string) error {
 		part("cluster", b.Cluster), part("cluster-scale", b.ClusterScale), part("features", b.Features), part("kinds", b.Kinds),
 		part("parsers", b.Parsers),
 	}
-	if len(chosen) == 0 {
-		chosen = strings.Fields(names(parts))
-	}
-	for _, name := range chosen {
-		if err := dispatch(ctx, parts, data, name, nil); err != nil {
-			return err
-		}
-	}
-	return nil
+	return dispatchEach(ctx, parts, data, chosen)
 }
 
 func newSpeedBench(ctx context.Context, data dirs) (b *speed.Bench, err error) {

@@ -3,7 +3,6 @@ package main
 import (
 	"compress/gzip"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,10 +10,8 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
+	"errlore/bench/fixes"
 	"errlore/corpus"
-	"errlore/corpus/store"
-	"errlore/derive"
-	"errlore/ingest"
 	"errlore/ingest/file"
 	"errlore/ingest/post"
 )
@@ -110,27 +107,14 @@ func threadsOf(ctx context.Context, mailbox string) (threads []string, err error
 
 // homesOf ingests what a reader finds, and maps each message's id to its thread's.
 func homesOf(ctx context.Context, read func(post.Sink) error) (map[string]string, error) {
-	dir, err := os.MkdirTemp("", "errlore-threads")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	db, err := store.OpenSQLite(ctx, filepath.Join(dir, "db"))
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	_, err = ingest.Import(ctx, db, ingest.Options{}, read)
-	if err := errors.Join(err, db.Refresh(ctx, derive.Families, func(int) {})); err != nil {
-		return nil, err
-	}
+	threads, err := fixes.LoadFrom(ctx, func(*corpus.Message) bool { return true }, read)
 	homes := map[string]string{}
-	return homes, db.Threads(ctx, corpus.Everything, func(thread *corpus.Thread) error {
+	for _, thread := range threads {
 		for _, message := range thread.Messages {
 			if !message.Recovered {
 				homes[message.ID] = thread.ID
 			}
 		}
-		return nil
-	})
+	}
+	return homes, err
 }

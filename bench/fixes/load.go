@@ -19,7 +19,16 @@ import (
 )
 
 // Load imports files as errlore does, and returns the threads around the messages that are wanted.
-func Load(ctx context.Context, wanted func(*corpus.Message) bool, paths ...string) (threads []*corpus.Thread, err error) {
+func Load(ctx context.Context, wanted func(*corpus.Message) bool, paths ...string) ([]*corpus.Thread, error) {
+	var readers []func(post.Sink) error
+	for _, path := range paths {
+		readers = append(readers, func(sink post.Sink) error { return file.Read(ctx, path, sink, nil) })
+	}
+	return LoadFrom(ctx, wanted, readers...)
+}
+
+// LoadFrom is Load for what some readers find.
+func LoadFrom(ctx context.Context, wanted func(*corpus.Message) bool, readers ...func(post.Sink) error) (threads []*corpus.Thread, err error) {
 	dir, err := os.MkdirTemp("", "errlore-fixes")
 	if err != nil {
 		return nil, err
@@ -30,8 +39,7 @@ func Load(ctx context.Context, wanted func(*corpus.Message) bool, paths ...strin
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, scratch.Close()) }()
-	for _, path := range paths {
-		read := func(sink post.Sink) error { return file.Read(ctx, path, sink, nil) }
+	for _, read := range readers {
 		if _, err := ingest.Import(ctx, scratch, ingest.Options{}, read); err != nil {
 			return nil, err
 		}
