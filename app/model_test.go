@@ -241,7 +241,8 @@ func (m *model) erase() string {
 	what := Erasure{Thread: thread.ID, MessageID: fmt.Sprint(one, "@example.org"), Person: m.random.IntN(3) == 0}
 	m.installation.erase(what)
 	for n, l := range m.letters {
-		if byPerson := what.Person && l.from == m.letters[one].from; n == one || byPerson {
+		byPerson := what.Person && l.from == m.letters[one].from
+		if n == one || byPerson {
 			m.erased[n] = true
 			delete(m.sources, stored{n, true})
 			delete(m.sources, stored{n, false})

@@ -165,7 +165,8 @@ func (m *Message) Blocks() iter.Seq2[Role, string] {
 // SaysAnything reports whether the message has words or output of its author's own.
 func (m *Message) SaysAnything() bool {
 	for role, block := range m.Blocks() {
-		if isAuthors := role == Own || role == Output; isAuthors && strings.TrimSpace(block) != "" {
+		isAuthors := role == Own || role == Output
+		if isAuthors && strings.TrimSpace(block) != "" {
 			return true
 		}
 	}

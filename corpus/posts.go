@@ -43,7 +43,8 @@ func (r *Record) PostCount() int { return r.Length - r.Joined }
 
 func (m *Message) isLost() bool {
 	for role, text := range m.Blocks() {
-		if addedByList := role == Debris || role == Footer; !addedByList && strings.TrimSpace(text) != "" {
+		addedByList := role == Debris || role == Footer
+		if !addedByList && strings.TrimSpace(text) != "" {
 			return false
 		}
 	}

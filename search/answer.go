@@ -104,7 +104,8 @@ func (r *Result) Remedy() *corpus.Remedy {
 	}
 	problem := r.Record.Findings[matched].Position
 	answers := slices.IndexFunc(r.Record.Remedies, func(remedy corpus.Remedy) bool { return remedy.Problem == problem && remedy.Notable() })
-	if fixAnswers := fix != nil && fix.Problem == problem; fixAnswers || answers < 0 {
+	fixAnswers := fix != nil && fix.Problem == problem
+	if fixAnswers || answers < 0 {
 		return fix
 	}
 	return &r.Record.Remedies[answers]

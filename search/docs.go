@@ -132,7 +132,8 @@ func (p *paste) phrasesOf(all []*word) (held, longest []*word) {
 // file or directory", and a few words must be from the paste's error, not from what is printed around any.
 func (p *paste) tells(line string, held []*word) bool {
 	errors := clue.Read(line).Errors
-	if isGeneric := len(errors) > 0 && errors[0].Generic; isGeneric || len(held) == 0 {
+	isGeneric := len(errors) > 0 && errors[0].Generic
+	if isGeneric || len(held) == 0 {
 		return false
 	}
 	outside := slices.DeleteFunc(slices.Clone(held), func(w *word) bool { return w.errors != 0 })

@@ -29,7 +29,8 @@ func TestEveryFeatureIsFitted(t *testing.T) {
 	}
 	for name, weight := range m.Threads {
 		f, _, _ := strings.Cut(name, ": ")
-		if unsound := IsLikeness(name) && weight < 0; unsound || !slices.Contains(inputNames()[focus.Form(f)], name) {
+		unsound := IsLikeness(name) && weight < 0
+		if unsound || !slices.Contains(inputNames()[focus.Form(f)], name) {
 			t.Errorf("%q weighs %v", name, weight)
 		}
 	}

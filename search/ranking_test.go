@@ -67,7 +67,8 @@ func TestRanking(t *testing.T) {
 			t.Errorf("%s: got %s, %q; want %s, %q", c.name, reply.Verdict, got, c.verdict, c.first)
 		}
 		for i, result := range reply.Results {
-			if result.Score <= 0 || result.Score > 1 || i > 0 && result.Score > reply.Results[i-1].Score {
+			outOfOrder := i > 0 && result.Score > reply.Results[i-1].Score
+			if result.Score <= 0 || result.Score > 1 || outOfOrder {
 				t.Errorf("%s: result %d has score %v", c.name, i, result.Score)
 			}
 		}
@@ -94,7 +95,9 @@ func TestAdvice(t *testing.T) {
 		haloInGDB:        "",
 		"reading meshes": "",
 	} {
-		if got := f.search(search.Query{Text: paste}).Advice; !strings.Contains(got, want) || want == "" && got != "" {
+		got := f.search(search.Query{Text: paste}).Advice
+		unwanted := want == "" && got != ""
+		if !strings.Contains(got, want) || unwanted {
 			t.Errorf("%q: advice %q, want %q in it", paste, got, want)
 		}
 	}

@@ -80,7 +80,8 @@ func (p *paste) same(c *comparison) bool {
 	}
 	// With the same stack, the message may differ in a name of the user's own.
 	crashesAlike := p.sameCrash(c) && max(p.heldAround(c, cause), c.errors[cause].line) >= sameCause
-	if quoted := p.quoted(c) && !p.showsAnother(c, cause); crashesAlike || quoted {
+	quoted := p.quoted(c) && !p.showsAnother(c, cause)
+	if crashesAlike || quoted {
 		return true
 	}
 	for rank := range p.errors {

@@ -250,7 +250,8 @@ func checkAnswer(t rapid.TB, answer search.Answer) {
 	}
 	limit = 1
 	for _, r := range answer.Remedies {
-		if inOrder := r.Confidence > 0 && r.Confidence <= limit; !inOrder || r.Excerpt == "" || r.Matched.Match.Text == "" {
+		inOrder := r.Confidence > 0 && r.Confidence <= limit
+		if !inOrder || r.Excerpt == "" || r.Matched.Match.Text == "" {
 			t.Errorf("after the confidence %v comes %+v", limit, r)
 		}
 		limit = r.Confidence

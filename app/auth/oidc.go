@@ -58,7 +58,8 @@ func (s *Service) SignOn(ctx context.Context, config OIDC) (*SignOn, error) {
 	if (config.Issuer == "") != (config.ClientID == "") {
 		return nil, corpus.Invalid("single sign-on needs both an issuer and a client id")
 	}
-	if err := s.noteGroups(ctx, config.Issuer != "" && config.byGroups()); err != nil || config.Issuer == "" {
+	byGroups := config.Issuer != "" && config.byGroups()
+	if err := s.noteGroups(ctx, byGroups); err != nil || config.Issuer == "" {
 		return nil, err
 	}
 	return &SignOn{users: s, config: config, client: &http.Client{Timeout: providerTimeout}, attempts: throttle.New(60, time.Minute)}, nil

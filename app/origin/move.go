@@ -47,7 +47,8 @@ func FindToMove(tx *store.Tx, selects Selector, staff bool) (*Plan, error) {
 	}
 	plan, err := Find(tx, func(m *corpus.Message, o corpus.Origin) bool {
 		wanted := corpus.IsStaff(m.Key) && selects(m, o)
-		if internal := m.Internal || confidential[m.Topic]; wanted && internal {
+		internal := m.Internal || confidential[m.Topic]
+		if wanted && internal {
 			withheld[m.Key] = true
 			return false
 		}

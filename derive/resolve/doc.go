@@ -174,7 +174,8 @@ func (t *turn) outside(blocks []block) (used []bool, words int) {
 	used = make([]bool, len(t.passages))
 	for i, p := range t.passages {
 		at := slices.IndexFunc(blocks, func(b block) bool { return b.start < p.end && p.end <= b.end })
-		if used[i] = at < 0 || blocks[at].isError(); !used[i] && !p.cues.has(question) {
+		used[i] = at < 0 || blocks[at].isError()
+		if !used[i] && !p.cues.has(question) {
 			words += len(strings.Fields(t.readOf(p)))
 		}
 	}

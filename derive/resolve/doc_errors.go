@@ -120,7 +120,8 @@ func shownErrors(code string, announced bool) (named []string) {
 	for line := range strings.Lines(code) {
 		line = strings.TrimSpace(line)
 		known := slices.ContainsFunc(named, func(e string) bool { return strings.Contains(e, line) || strings.Contains(line, e) })
-		if isMessage := announced || raised().MatchString(line); isMessage && !known && !lines.IsTyped(line) && !clue.IsFrame(line) {
+		isMessage := announced || raised().MatchString(line)
+		if isMessage && !known && !lines.IsTyped(line) && !clue.IsFrame(line) {
 			named = append(named, line)
 		}
 	}

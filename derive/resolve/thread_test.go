@@ -102,7 +102,9 @@ func TestLoneMessage(t *testing.T) {
 		"The workaround is to set FROB_PORT=0. Is that dangerous?": corpus.Open,
 		"I set FROB_PORT=0, but it did not help.":                  corpus.Open,
 	} {
-		if got := resolution(report + ending); got.Status != want || want != corpus.Open && !strings.Contains(got.Excerpt, "FROB_PORT=0") {
+		got := resolution(report + ending)
+		lacksFix := want != corpus.Open && !strings.Contains(got.Excerpt, "FROB_PORT=0")
+		if got.Status != want || lacksFix {
 			t.Errorf("%q: got %+v", ending, got)
 		}
 	}

@@ -115,7 +115,8 @@ func pagesIn(folder fs.FS, start string) (names []string, err error) {
 		case entry.IsDir() && unwanted:
 			return fs.SkipDir
 		case entry.IsDir():
-			if isSite := exists(folder, name+"/searchindex.js") || exists(folder, name+"/sitemap.xml"); isSite && name != start {
+			isSite := exists(folder, name+"/searchindex.js") || exists(folder, name+"/sitemap.xml")
+			if isSite && name != start {
 				built = append(built, name+"/")
 			}
 		case !unwanted && isPageFile(name, entry):

@@ -42,7 +42,8 @@ func findHeader(f *format.File, layouts []Layout) (found header) {
 				return header{record, separator, i}
 			}
 			looksLikeTable := i < 3 && !isProse(f.Head, separator) && headsTable(records[i:])
-			if isTable := namedAsTable || looksLikeTable; isTable && len(record) > max(len(found.columns), 1) {
+			isTable := namedAsTable || looksLikeTable
+			if isTable && len(record) > max(len(found.columns), 1) {
 				found = header{record, separator, i}
 			}
 		}

@@ -34,7 +34,9 @@ func TestDocumentationGivesRemedies(t *testing.T) {
 		"./grid.c:3:10: fatal error: limits.h: No such file or directory":                                            "",
 		"bash: gcc: command not found": "", "solver: error: rank 3 cannot read its cells": "", "debug queue short jobs": "",
 	} {
-		if got := remediesFor(t, home, paste); (len(got) == 0) != (want == "") || (want != "" && !strings.Contains(got[0].Excerpt, want)) {
+		got := remediesFor(t, home, paste)
+		wrongFirst := len(got) > 0 && !strings.Contains(got[0].Excerpt, want)
+		if (len(got) == 0) != (want == "") || wrongFirst {
 			t.Errorf("%q gave %+v", paste, got)
 		}
 	}

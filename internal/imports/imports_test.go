@@ -71,7 +71,8 @@ func sourceFiles(t *testing.T, tree fs.FS) (files []string) {
 		}
 		ignoredByGo := entry.Name() == "testdata" || strings.HasPrefix(entry.Name(), ".")
 		helpsTests := strings.HasSuffix(entry.Name(), "test")
-		if passOver := ignoredByGo || helpsTests; entry.IsDir() && passOver {
+		passOver := ignoredByGo || helpsTests
+		if entry.IsDir() && passOver {
 			return fs.SkipDir
 		}
 		if path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") {

@@ -181,7 +181,11 @@ func FuzzFind(f *testing.F) {
 		f.Add(e.Samples[0])
 	}
 	f.Fuzz(func(t *testing.T, paste string) {
-		if m := find(paste); m != nil && (m.Line == "" || !inWord.Only(m.Word) || len(m.RemedyFor(m.Word)) > corpus.MaxRemedy) {
+		m := find(paste)
+		if m == nil {
+			return
+		}
+		if m.Line == "" || !inWord.Only(m.Word) || len(m.RemedyFor(m.Word)) > corpus.MaxRemedy {
 			t.Errorf("got %+v", m)
 		}
 	})

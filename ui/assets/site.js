@@ -9,7 +9,8 @@ function pasteBox(form) {
   const carriesFile = (event) => event.dataTransfer.types.includes("Files");
   const file = form.elements.file;
   form.elements.query.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) search();
+    const withModifier = event.ctrlKey || event.metaKey;
+    if (event.key === "Enter" && withModifier) search();
   });
   file.addEventListener("change", () => file.files.length && search());
   // The whole page takes the drop, or a near miss would open the file in place of the page.
