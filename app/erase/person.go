@@ -220,9 +220,16 @@ func (p *person) takeChosen(ids []string) error {
 // signed reports whether a scrap of mail is the person's: the first name in it that anyone on its source
 // would sign with is theirs alone.
 func (p *person) signed(m *corpus.Message) bool {
-	for _, name := range erased.Signatures(m) {
-		signers := p.all.where(func(a *Author) bool { return a.wouldSign(name) && slices.Contains(a.Sources, m.Place().Source) })
-		if len(signers) > 0 {
+	names := erased.Signatures(m)
+	signs := func(a *Author) bool {
+		return slices.Contains(a.Sources, m.Place().Source) && slices.ContainsFunc(names, a.wouldSign)
+	}
+	if len(names) == 0 || !slices.ContainsFunc(p.own, signs) {
+		return false
+	}
+	candidates := p.all.where(signs)
+	for _, name := range names {
+		if signers := slices.DeleteFunc(slices.Clone(candidates), func(a *Author) bool { return !a.wouldSign(name) }); len(signers) > 0 {
 			return p.ownsAll(signers)
 		}
 	}
