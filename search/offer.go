@@ -99,6 +99,9 @@ func (p *paste) offersOf(thread *found, place int, topRank float32) (all []*offe
 // positionsShowing returns the positions of the thread's messages that show one of the paste's errors or its trace.
 func (p *paste) positionsShowing(thread *found) (positions []int) {
 	keys := p.matchedKeys(thread.comparison)
+	if len(keys) == 0 && thread.features[anyAlignment] < sameTrace {
+		return nil
+	}
 	for _, finding := range thread.record.Findings {
 		shows := slices.ContainsFunc(finding.Clues.Errors, func(e clue.Error) bool { return slices.Contains(keys, sketch.HashOf(e.Key)) })
 		for _, trace := range finding.Clues.Traces {

@@ -70,10 +70,23 @@ func (s *Store) ThreadsAt(ctx context.Context, viewer corpus.Viewer, address str
 	return s.mentioning(ctx, viewer, pageMention, corpus.PageHash(address), 2)
 }
 
-func (s *Store) mentioning(ctx context.Context, viewer corpus.Viewer, kind int, hash corpus.Hash, limit int) ([]string, error) {
-	return collect(ctx, s, only[string], `SELECT t.id FROM mentions m JOIN threads t ON t.seq = m.seq
-		WHERE `+visible+` AND m.kind = $3 AND m.name = $4 ORDER BY t.solved DESC, t.updated DESC LIMIT $5`,
-		viewer.Staff, viewer.Hidden, kind, hash, limit)
+// mentionsQuery is prepared once, since most searches follow a link with it.
+const mentionsQuery = `SELECT t.id FROM mentions m JOIN threads t ON t.seq = m.seq
+	WHERE ` + visible + ` AND m.kind = $3 AND m.name = $4 ORDER BY t.solved DESC, t.updated DESC LIMIT $5`
+
+func (s *Store) mentioning(ctx context.Context, viewer corpus.Viewer, kind int, hash corpus.Hash, limit int) (ids []string, _ error) {
+	rows, err := s.mentions.QueryContext(ctx, viewer.Staff, viewer.Hidden, kind, hash, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		ids = append(ids, "")
+		if err := rows.Scan(&ids[len(ids)-1]); err != nil {
+			return nil, err
+		}
+	}
+	return ids, rows.Err()
 }
 
 // CommonError counts the threads that show one error.

@@ -36,8 +36,8 @@ type Store struct {
 	postgres bool
 	readOnly bool
 	// secret is read again with each Head, since a restore replaces it.
-	secret atomic.Pointer[[]byte]
-	head   *sql.Stmt
+	secret         atomic.Pointer[[]byte]
+	head, mentions *sql.Stmt
 	// rules is the version that this process has, or 0 before UseRules.
 	rules atomic.Int64
 	// writer queues this process's writers, which SQLite would have poll for its lock.
@@ -102,6 +102,9 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 	if s.head, err = s.db.PrepareContext(ctx, `SELECT identity, seq, rules, secret FROM meta`); err != nil {
 		return err
 	}
+	if s.mentions, err = s.db.PrepareContext(ctx, mentionsQuery); err != nil {
+		return err
+	}
 	_, err = s.Head(ctx)
 	return err
 }
@@ -109,6 +112,7 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 // Close closes the database.
 func (s *Store) Close() error {
 	s.head.Close()
+	s.mentions.Close()
 	return s.db.Close()
 }
 
