@@ -21,7 +21,7 @@ type passage struct {
 	manners bool
 	cues    cues
 	words   int
-	// technical counts the paths, flags, numbers and identifiers.
+	// technical counts the paths, numbers and identifiers.
 	technical int
 	// taken counts the new words that the asker used afterwards.
 	taken int

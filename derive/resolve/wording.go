@@ -9,8 +9,8 @@ import (
 	"errlore/text/prose"
 )
 
-// A passage's wording is its words, its pairs of words and its cues. Paths, flags and identifiers all
-// count as one word, "#", and the start of a clause as "^", so "Try --fast" is: ^ try, try, try #, #.
+// A passage's wording is its words, its pairs of words and its cues. Paths, numbers and identifiers all
+// count as one word, "#", and the start of a clause as "^", so "Try FAST_IO" is: ^ try, try, try #, #.
 // The words of code are weighed apart from those of sentences.
 
 const (

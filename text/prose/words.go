@@ -15,7 +15,7 @@ import (
 type Word struct {
 	Hash       uint64
 	Start, End int
-	// Technical marks a path, a flag, a number or an identifier, which is never part of a phrase.
+	// Technical marks a path, a variable, a number or an identifier, which is never part of a phrase.
 	Technical bool
 }
 
@@ -57,7 +57,7 @@ func partsClauses(text string, i int) bool {
 
 func wordAt(text string, start int) Word {
 	const offset, prime = 14695981039346656037, 1099511628211 // FNV-1a
-	found := Word{Hash: offset, Start: start, Technical: ascii.HasSuffix(text[:start], "/", "$", " --")}
+	found := Word{Hash: offset, Start: start, Technical: ascii.HasSuffix(text[:start], "/", "$")}
 	i := start
 	for i < len(text) {
 		c := text[i]

@@ -8,7 +8,7 @@ import (
 )
 
 func TestWordsAndClauses(t *testing.T) {
-	const text = "No luck, try --fast in /etc/frob.conf"
+	const text = "No luck, try FROB_FAST in /etc/frob.conf"
 	var got []string
 	for w := range prose.Words(text) {
 		switch {
