@@ -62,15 +62,15 @@ func (t *turn) tellsWhatToDo(e excerpt) bool { return t.anyIn(e, t.hasSubstance)
 
 // onlyNarrates recognises an account of what someone did or saw, which cured nothing and advises nothing.
 func (t *turn) onlyNarrates(e excerpt, j Judged) bool {
-	const cureFrom = 0.38
+	const cureFrom, likely = 0.38, 0.5
 	switch {
-	case j.Worked >= workedFrom:
-		return false
-	case t.byAsker():
-		return e.peak < cureFrom || !t.said.has(success|works|learned|cure)
+	case !t.byAsker():
+		investigates := t.showsError || t.says(e, noRepro|plea|redirect)
+		return investigates && j.Remedy < likely && !t.says(e, remedy|cause|cure|nudge|upgrade|success)
+	case t.said.has(success | works | learned | cure):
+		return e.peak < cureFrom && j.Worked < fixWorkedFrom
 	}
-	investigates := t.showsError || t.says(e, noRepro|plea|redirect)
-	return investigates && !t.says(e, remedy|cause|cure|nudge|upgrade|success)
+	return j.Worked < likely
 }
 
 func (t *turn) says(e excerpt, some cues) bool {

@@ -26,7 +26,6 @@ func TestWhatIsNeverARemedy(t *testing.T) {
 		"a bare link":      "Sam Roe: https://wiki.example.org/frob/ports",
 		"a signature":      "Sam Roe: Cheers,\nSam\n\n-- \nSam Roe, Example Lab\nPlease consider the environment before you print this",
 		"a legal notice":   "Sam Roe: This message is confidential. If you are not the intended recipient, you must delete it and notify the sender.",
-		"what was done":    "Pat Doe: I installed frobd under /opt/frob and added FROB_HOME to my .bashrc. Then I ran frobd --check.",
 		"no way to repeat": "Sam Roe: I cannot reproduce this on my own host. This is what I ran:\n\n    $ frobd --port 7000 --check",
 		"another's log":    "Kim Poe: Running that on node12 gives me this:\n\nfrobd: error: cannot read /etc/frob.conf: Permission denied",
 		"the same trouble": "Kim Poe: I have the same problem. Did you find a solution?",
@@ -41,6 +40,16 @@ func TestAnEmptyBlockOfCodeIsNotQuoted(t *testing.T) {
 	got := remedies("Sam Roe: You need to install the frob tools first. Type this into a terminal:\n\n```\n```")
 	if len(got) != 1 || strings.Contains(got[0].Excerpt, "`") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestWhatTheAskerDidIsARemedyOnlyIfItMayHaveCured(t *testing.T) {
+	const steps = "I installed frobd under /opt/frob and added FROB_HOME to my .bashrc."
+	if got := remedies("Kim Poe: How did you install it?", "Pat Doe: "+steps+" Then I ran frobd --check.", asksLogs); len(got) > 0 {
+		t.Errorf("an answer to a question is offered: %q", got[0].Excerpt)
+	}
+	if got := remedies("Pat Doe: " + steps + " That fixed it."); len(got) != 1 {
+		t.Errorf("the asker's own cure gives %+v", got)
 	}
 }
 
