@@ -25,3 +25,15 @@ func TestACommonErrorsTextFollowsItsExample(t *testing.T) {
 		expect(elsewhere, 1)
 	})
 }
+
+func TestAnErrorsPageMarksTheWordsThatMatched(t *testing.T) {
+	onEachBackend(t, func(s installation) {
+		ctx := s.t.Context()
+		s.receive(question, answer, thanks)
+		failure := errtest.Got(s.Failure(ctx, public, errtest.Got(s.CommonErrors(ctx, public))(s.t)[0].ID))(s.t)
+		matched := errtest.Got(s.AnswerTo(ctx, public, failure))(s.t).Remedies[0].Matched
+		if len(matched.Evidence.Words) == 0 {
+			s.t.Errorf("no word of %q is marked", matched.Match.Text)
+		}
+	})
+}

@@ -61,7 +61,7 @@ func (a *App) AnswerTo(ctx context.Context, actor auth.Actor, failure Failure) (
 	if err := a.MayRead(actor); err != nil {
 		return answer, err
 	}
-	return a.consult(ctx, search.Query{Text: failure.Text, Viewer: actor.Viewer(), Limit: 1})
+	return a.consult(ctx, search.Query{Text: failure.Text, Viewer: actor.Viewer(), Highlight: true, Limit: 1})
 }
 
 func affected(record *corpus.Record) []version.Version {
