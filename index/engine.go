@@ -34,6 +34,11 @@ type Checkpoint struct {
 	Format int `json:"format"`
 }
 
+// Matches reports whether two checkpoints are of one store, with the same rules and format.
+func (c Checkpoint) Matches(other Checkpoint) bool {
+	return c.Store == other.Store && c.Rules == other.Rules && c.Format == other.Format
+}
+
 // Document is a thread as an engine holds it.
 type Document struct {
 	ID  string

@@ -65,7 +65,7 @@ func (w *Writer) CatchUp(ctx context.Context, progress func(threads int)) error 
 		if err != nil || at == head {
 			return err
 		}
-		if at.Store != head.Store || at.Rules != head.Rules || at.Format != head.Format || at.Seq > head.Seq {
+		if !at.Matches(head) || at.Seq > head.Seq {
 			// With no checkpoint there is nothing to drop, and another server may be filling the engine.
 			if at != (Checkpoint{}) {
 				if err := w.engine.Reset(ctx); err != nil {

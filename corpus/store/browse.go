@@ -74,19 +74,12 @@ func (s *Store) ThreadsAt(ctx context.Context, viewer corpus.Viewer, address str
 const mentionsQuery = `SELECT t.id FROM mentions m JOIN threads t ON t.seq = m.seq
 	WHERE ` + visible + ` AND m.kind = $3 AND m.name = $4 ORDER BY t.solved DESC, t.updated DESC LIMIT $5`
 
-func (s *Store) mentioning(ctx context.Context, viewer corpus.Viewer, kind int, hash corpus.Hash, limit int) (ids []string, _ error) {
+func (s *Store) mentioning(ctx context.Context, viewer corpus.Viewer, kind int, hash corpus.Hash, limit int) ([]string, error) {
 	rows, err := s.mentions.QueryContext(ctx, viewer.Staff, viewer.Hidden, kind, hash, limit)
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	for rows.Next() {
-		ids = append(ids, "")
-		if err := rows.Scan(&ids[len(ids)-1]); err != nil {
-			return nil, err
-		}
-	}
-	return ids, rows.Err()
+	return allRows(rows, only[string])
 }
 
 // CommonError counts the threads that show one error.

@@ -114,6 +114,10 @@ func (tx *Tx) each(scan func(*sql.Rows) error, query string, args ...any) error 
 	if err != nil {
 		return err
 	}
+	return eachRow(rows, scan)
+}
+
+func eachRow(rows *sql.Rows, scan func(*sql.Rows) error) error {
 	defer rows.Close()
 	for rows.Next() {
 		if err := scan(rows); err != nil {
@@ -130,13 +134,21 @@ func column[T any](tx *Tx, query string, args ...any) ([]T, error) {
 
 // rowsOf returns the rows of a query. fields says where each column goes.
 func rowsOf[T any](tx *Tx, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := tx.tx.QueryContext(tx.ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	return allRows(rows, fields)
+}
+
+func allRows[T any](rows *sql.Rows, fields func(*T) []any) ([]T, error) {
 	var values []T
-	err := tx.each(func(rows *sql.Rows) error {
+	err := eachRow(rows, func(rows *sql.Rows) error {
 		var value T
 		err := rows.Scan(fields(&value)...)
 		values = append(values, value)
 		return err
-	}, query, args...)
+	})
 	return values, err
 }
 

@@ -115,6 +115,7 @@ type leader struct {
 	doc    uint32
 	reader *reader
 	holds  index.TermSet
+	id     string // once name has read it
 }
 
 // leaders keeps every document that was among the best when it came, or tied with the last of them.
@@ -173,7 +174,9 @@ func (l *leader) name() string {
 	if known := l.reader.cache.documents[l.doc].Load(); known != nil {
 		return known.id
 	}
-	id, err := l.reader.DocID(uint64(l.doc))
-	l.reader.err = cmp.Or(l.reader.err, err)
-	return string(id)
+	if l.id == "" {
+		id, err := l.reader.DocID(uint64(l.doc))
+		l.id, l.reader.err = string(id), cmp.Or(l.reader.err, err)
+	}
+	return l.id
 }

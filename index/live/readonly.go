@@ -29,7 +29,7 @@ func (x *Index) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if at.Store != head.Store || at.Rules != head.Rules || at.Format != head.Format {
+	if !at.Matches(head) {
 		return errOutOfDate
 	}
 	x.complete.Store(at.Seq == head.Seq)
