@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -32,7 +31,7 @@ func statsRows(stats wire.Stats) [][]string {
 	}
 	rows := [][]string{append([]string{"SOURCE", "THREADS"}, wire.List(stats.Statuses, func(c wire.Count) string { return strings.ToUpper(c.Value) })...)}
 	for _, source := range stats.Sources {
-		title := cmp.Or(source.Title, source.Name) // An earlier server sends no title.
+		title := source.Title
 		if source.Staff {
 			title += " (staff)"
 		}

@@ -30,9 +30,7 @@ func DecodeAs(data []byte, contentType string) string {
 // Decode is DecodeAs for plain text that has no label. Logs and list archives hold what many programs
 // wrote, so each line is read by itself.
 func Decode(data []byte) string {
-	if len(data) > 0 && data[0] >= 0xEF { // as each byte order mark starts
-		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if utf8.Valid(data) {
 		return string(data)
 	}

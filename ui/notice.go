@@ -26,8 +26,7 @@ func (v *visit) report(path, words string) error {
 
 // repeat answers a form that has been acted on already. After a double click, the browser shows only this answer.
 func (v *visit) repeat(earlier auth.Outcome) error {
-	switch {
-	case time.Since(earlier.At) > noticeLifetime:
+	if time.Since(earlier.At) > noticeLifetime {
 		return v.leadTo(earlier.Path, flash{words: "That form had been sent before, so nothing was done this time."})
 	}
 	return v.leadTo(earlier.Path, flash{earlier.Notice + " The form came twice, and was acted on once.", v.formHash()})

@@ -201,8 +201,8 @@ func quotedLines(words []word, found, theirs match) (quoted []*lines.Line) {
 	var lastCut *lines.Line
 	for start, end := range byLine(words) {
 		l := words[start].line
-		isScrap := end-start < phraseWords || strings.HasPrefix(l.Text, "<")
-		continues := lastCut != nil && lastCut.End == l.Start && l.Depth > 0 && isScrap && !theirs[start] && !lines.IsGreeting(l.Text)
+		isLeftOver := end-start < phraseWords || strings.HasPrefix(l.Text, "<")
+		continues := lastCut != nil && lastCut.End == l.Start && l.Depth > 0 && isLeftOver && !theirs[start] && !lines.IsGreeting(l.Text)
 		if found[start:end].share() >= 0.7 || continues {
 			quoted, lastCut = append(quoted, l), l
 		}
