@@ -55,6 +55,8 @@ type Record struct {
 	// License is the licence that the source states for the first message.
 	License  string   `cbor:"16,keyasint,omitempty"`
 	Remedies []Remedy `cbor:"17,keyasint,omitempty"`
+	// Gist holds the lines that tell most of the thread, beyond those above. A search quotes the one that matches.
+	Gist []Excerpt `cbor:"18,keyasint,omitempty"`
 	// Doc marks a section of documentation.
 	Doc bool `cbor:"30,keyasint,omitempty"`
 	// Overrules is what DuplicateOf was until an admin gave this thread a fix of its own.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"errlore/corpus"
+	"errlore/derive/gist"
 	"errlore/derive/resolve"
 	"errlore/derive/roles"
 	"errlore/text/ascii"
@@ -38,7 +39,7 @@ func read(threads []*corpus.Thread) {
 			conversations = append(conversations, thread)
 		}
 	}
-	for _, next := range []step{readRoles, readClues, readOpening, readRemedies} {
+	for _, next := range []step{readRoles, readClues, readOpening, readRemedies, readGist} {
 		conversations = slices.DeleteFunc(conversations, func(thread *corpus.Thread) bool { return !next.try(thread) })
 	}
 }
@@ -78,6 +79,8 @@ func readOpening(thread *corpus.Thread) {
 
 func readRemedies(thread *corpus.Thread) { thread.Resolution, thread.Remedies = resolve.Thread(thread) }
 
+func readGist(thread *corpus.Thread) { thread.Gist = gist.Of(thread) }
+
 func isSection(thread *corpus.Thread) bool {
 	return len(thread.Messages) == 1 && thread.Messages[0].Kind == corpus.Doc
 }
@@ -88,6 +91,7 @@ func readSection(thread *corpus.Thread) {
 	thread.Doc = true
 	resolve.Section(thread)
 	readOpening(thread)
+	readGist(thread)
 }
 
 // outline gives a thread the record that its headers alone tell.

@@ -33,9 +33,9 @@ type Answer struct {
 // Sure reports whether the first remedy may be called the fix.
 func (a *Answer) Sure() bool { return len(a.Remedies) > 0 && a.Remedies[0].Confidence >= SureFrom }
 
-// shown returns the first results, and those that the remedies matched.
-func (a *Answer) shown(results int) (all []*Result) {
-	for i := range a.Results[:min(len(a.Results), results)] {
+// shown returns the results, and those that the remedies matched.
+func (a *Answer) shown() (all []*Result) {
+	for i := range a.Results {
 		all = append(all, &a.Results[i])
 	}
 	for i := range a.Remedies {
@@ -89,9 +89,6 @@ type Result struct {
 	Elsewhere *referral.Referral
 	// Why makes up its rank. It is set when the query asks.
 	Why []Factor
-
-	// repeatsPaste is set when the thread holds a stretch of the paste word for word.
-	repeatsPaste bool
 }
 
 // Remedy returns the thread's remedy for what matched, or nil: an admin's fix, else the first answer to the

@@ -20,18 +20,17 @@ const (
 	maxExcerptLines = 4
 	// shownLikeness is how like one of the paste's errors a thread's line must be to count as evidence.
 	shownLikeness = 0.4
-	// repeatedPairs is the share of the paste's word pairs from which a thread has a passage that is worth showing.
-	repeatedPairs = 0.5
 )
 
 // result gives the evidence that a thread's record holds.
 func (p *paste) result(f found) Result {
 	r := Result{Record: f.record, Score: f.score, Same: f.same, Elsewhere: f.elsewhere}
-	r.repeatsPaste = f.features[pairsInThread] >= repeatedPairs
 	p.showErrors(&r, f.comparison)
 	p.showTrace(&r, f.comparison)
 	p.showVersions(&r, &f)
-	r.Match = cmp.Or(f.match, r.Match, f.record.Opening)
+	if r.Match = cmp.Or(f.match, r.Match); r.Match.Text == "" {
+		r.Match = p.closestLines(f.record)
+	}
 	return r
 }
 

@@ -2,8 +2,12 @@ package search
 
 import (
 	"context"
+	"errors"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"errlore/corpus"
 	"errlore/index"
@@ -32,7 +36,7 @@ func (s *Searcher) findExact(ctx context.Context, p *paste, query Query) ([]foun
 	enough := min(max(exactResults, query.Offset+2*query.Limit), maxResults)
 	var all []found
 	for some := range slices.Chunk(suspects[:min(len(suspects), maxExactReads)], exactReadsAtOnce) {
-		threads, err := s.readThreads(ctx, query.Viewer, len(some), func(i int) string { return some[i].ID })
+		threads, err := s.readThreads(ctx, query.Viewer, some)
 		if err != nil {
 			return nil, err
 		}
@@ -49,6 +53,37 @@ func (s *Searcher) findExact(ctx context.Context, p *paste, query Query) ([]foun
 	}
 	preferSolved(all)
 	return all, s.refer(ctx, query.Viewer, all[:min(len(all), referringThreads)])
+}
+
+// readThreads reads whole threads on all cores. One that has just gone comes back empty.
+func (s *Searcher) readThreads(ctx context.Context, viewer corpus.Viewer, wanted []found) ([]*corpus.Thread, error) {
+	threads := make([]*corpus.Thread, len(wanted))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range threads {
+		group.Go(func() (err error) {
+			if threads[i], err = s.corpus.Thread(ctx, viewer, wanted[i].ID); errors.Is(err, corpus.ErrNotFound) {
+				threads[i], err = &corpus.Thread{}, nil
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return threads, nil
+}
+
+// texts returns all that is searched of a thread, but its title.
+func texts(thread *corpus.Thread) []corpus.Excerpt {
+	var all []corpus.Excerpt
+	for i := range thread.Messages {
+		all = append(all, corpus.Excerpt{MessageID: thread.Messages[i].ID, Text: thread.Messages[i].Evidence()})
+	}
+	if thread.Resolution.Markdown {
+		all = append(all, corpus.Excerpt{MessageID: thread.Opening.MessageID, Text: thread.Resolution.Excerpt})
+	}
+	return all
 }
 
 // suspects returns the threads that hold the text's words, and seem to hold them in its order.

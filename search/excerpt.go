@@ -1,130 +1,100 @@
 package search
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"errlore/corpus"
-	"errlore/search/focus"
+	"errlore/index/sketch"
+	"errlore/text/lines"
 	"errlore/text/shorten"
 	"errlore/text/words"
 )
 
-// fewKeywords is how many words a query may have for each result's excerpt to be worth a read.
-const fewKeywords = 4
+// How much a line counts by where it stands. An error tells best whether a thread is about the reader's
+// problem, and a remedy least, since it is shown anyway.
+const errorCounts, remedyCounts = 1.3, 0.4
 
-// improveExcerpts finds better evidence than the opening for the remedies and the first result, and for a
-// page when the query is a few words, which each excerpt is expected to show.
-func (s *Searcher) improveExcerpts(ctx context.Context, p *paste, viewer corpus.Viewer, answer *Answer) error {
-	reach, keywords := 1, !p.specific() && len(p.pairs) < fewKeywords
-	if keywords {
-		reach = defaultLimit
-	}
-	shown := answer.shown(reach)
-	var ids []string
-	for _, r := range shown {
-		if r.Match != r.Record.Opening {
-			continue
-		}
-		p.quoteRecord(r)
-		// Reading a thread takes longer than the whole search, so it needs a passage there that the record lacks.
-		worthReading := keywords || r.repeatsPaste
-		if worthReading && p.shareShown(r) < enoughShown && !slices.Contains(ids, r.Record.ID) {
-			ids = append(ids, r.Record.ID)
-		}
-	}
-	threads, err := s.readThreads(ctx, viewer, len(ids), func(i int) string { return ids[i] })
-	for _, r := range shown {
-		if i := slices.Index(ids, r.Record.ID); i >= 0 && err == nil {
-			p.quoteBestLines(r, texts(threads[i]))
-		}
-	}
-	return err
+// quoter seeks the lines of a thread that hold most of a paste.
+type quoter struct {
+	*paste
+	best corpus.Excerpt
+	// held is the weight of the paste's words in it.
+	held float32
 }
 
-// enoughShown is the share of a paste's words that make a title and an excerpt good evidence.
-const enoughShown = 0.6
-
-// quoteRecord quotes the best of the lines that a record holds.
-func (p *paste) quoteRecord(r *Result) {
-	var lines []corpus.Excerpt
-	for _, finding := range r.Record.Findings {
+// closestLines returns the lines of a record that hold most of the paste, or else the thread's opening.
+func (p *paste) closestLines(record *corpus.Record) corpus.Excerpt {
+	const mostErrors = 12
+	q := quoter{p, record.Opening, p.weightIn(record.Opening.Text)}
+	errors := 0
+	for _, finding := range record.Findings {
 		for _, e := range finding.Clues.Errors {
-			lines = append(lines, corpus.Excerpt{MessageID: finding.MessageID, Text: e.Text})
-		}
-	}
-	p.quoteBestLines(r, lines[:min(len(lines), maxRecordLines)])
-}
-
-// shareShown is how much of the paste a result's title and excerpt hold.
-func (p *paste) shareShown(r *Result) float32 {
-	return share(p.weightIn(r.Record.Title+"\n"+r.Match.Text), p.wholeWeight())
-}
-
-func (p *paste) wholeWeight() (whole float32) {
-	for _, w := range p.words {
-		whole += w.weight()
-	}
-	return whole
-}
-
-const maxRecordLines = 12
-
-// readThreads reads whole threads on all cores. One that has just gone comes back empty.
-func (s *Searcher) readThreads(ctx context.Context, viewer corpus.Viewer, count int, id func(int) string) ([]*corpus.Thread, error) {
-	threads := make([]*corpus.Thread, count)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range threads {
-		group.Go(func() (err error) {
-			if threads[i], err = s.corpus.Thread(ctx, viewer, id(i)); errors.Is(err, corpus.ErrNotFound) {
-				threads[i], err = &corpus.Thread{}, nil
+			if errors++; errors <= mostErrors {
+				q.consider(corpus.Excerpt{MessageID: finding.MessageID, Text: e.Text}, errorCounts)
 			}
-			return err
-		})
+		}
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
+	for _, kept := range record.Gist {
+		q.consider(kept, 1)
 	}
-	return threads, nil
+	for i := range record.Remedies {
+		if remedy := &record.Remedies[i]; remedyCounts*p.weightOfHashes(remedy.Words) > q.held || q.held == 0 {
+			q.consider(corpus.Excerpt{MessageID: cmp.Or(remedy.MessageID, record.Opening.MessageID), Text: remedy.Excerpt}, remedyCounts)
+		}
+	}
+	return q.best
 }
 
-// quoteBestLines keeps the excerpt unless other lines hold more of the paste.
-func (p *paste) quoteBestLines(r *Result, texts []corpus.Excerpt) {
-	const nearlyWhole = 0.95
-	best, whole, budget := p.weightIn(r.Match.Text), p.wholeWeight(), maxExcerptSearch
-	for _, text := range texts {
-		searched := text.Text[:min(len(text.Text), budget)]
-		if start, weight := p.bestLines(searched); weight > best {
-			best, r.Match = weight, corpus.Excerpt{MessageID: text.MessageID, Text: around(text.Text, start)}
-		}
-		if budget -= len(searched); best >= nearlyWhole*whole {
-			return
-		}
+func (q *quoter) consider(text corpus.Excerpt, counts float32) {
+	if start, held := q.bestLines(text.Text); counts*held > q.held {
+		q.best, q.held = corpus.Excerpt{MessageID: text.MessageID, Text: around(text.Text, start)}, counts*held
 	}
 }
 
-// maxExcerptSearch is how many bytes of a thread are searched for an excerpt.
-const maxExcerptSearch = 256 << 10
+// A thread repeats a paste when it holds repeatedPairs of its pairs of words. An excerpt should then hold enoughShown of it.
+const repeatedPairs, enoughShown = 0.8, 0.7
+
+// findRepeat reads the first thread, in the rare case that it repeats the paste in lines that its record lacks.
+func (s *Searcher) findRepeat(ctx context.Context, p *paste, viewer corpus.Viewer, first *found) error {
+	const mostSearched = 256 << 10 // bytes
+	if first.features[pairsInThread] < repeatedPairs || len(p.pairs) < 3 {
+		return nil
+	}
+	r := p.result(*first)
+	shown, showsFailure := r.Match, len(r.Evidence.Errors)+len(r.Evidence.Frames) > 0
+	if showsFailure || p.weightIn(shown.Text) >= enoughShown*weightOf(p.words) {
+		return nil
+	}
+	threads, err := s.readThreads(ctx, viewer, []found{*first})
+	if err != nil {
+		return err
+	}
+	q, left := quoter{p, shown, p.weightIn(shown.Text)}, mostSearched
+	for _, text := range texts(threads[0]) {
+		text.Text = text.Text[:min(len(text.Text), left)]
+		left -= len(text.Text)
+		q.consider(text, 1)
+	}
+	first.match = q.best
+	return nil
+}
 
 // bestLines returns where the two lines start that hold the most of the paste, and how much that is.
 func (p *paste) bestLines(text string) (start int, best float32) {
 	var above []*word
 	aboveStart := 0
-	for _, line := range focus.Passages(text) {
-		here := p.wordsOf(text[line.Start:line.End])
+	for lineStart, lineEnd := range lines.Pieces(text) {
+		here := p.wordsOf(text[lineStart:lineEnd])
 		if len(above) == 0 {
-			aboveStart = line.Start
+			aboveStart = lineStart
 		}
 		if weight := weightOf(append(above, here...)); weight > best {
 			start, best = aboveStart, weight
 		}
-		above, aboveStart = here, line.Start
+		above, aboveStart = here, lineStart
 	}
 	return start, best
 }
@@ -155,16 +125,13 @@ func (p *paste) appendWords(held []*word, token words.Token) []*word {
 
 func (p *paste) weightIn(text string) float32 { return weightOf(p.wordsOf(text)) }
 
-// texts returns all that is searched of a thread, but its title.
-func texts(thread *corpus.Thread) []corpus.Excerpt {
-	var all []corpus.Excerpt
-	for i := range thread.Messages {
-		all = append(all, corpus.Excerpt{MessageID: thread.Messages[i].ID, Text: thread.Messages[i].Evidence()})
+func (p *paste) weightOfHashes(hashes []uint32) (weight float32) {
+	for _, h := range hashes {
+		if w := p.wordAt.Get(sketch.Hash(h)); w != nil {
+			weight += w.weight()
+		}
 	}
-	if thread.Resolution.Markdown {
-		all = append(all, corpus.Excerpt{MessageID: thread.Opening.MessageID, Text: thread.Resolution.Excerpt})
-	}
-	return all
+	return weight
 }
 
 // weightOf counts each word once.
@@ -183,8 +150,8 @@ func around(text string, offset int) string {
 	if offset-start > maxExcerpt/2 {
 		start = offset
 	}
-	lines := strings.SplitAfterN(text[start:], "\n", maxExcerptLines+1)
-	return clip(strings.TrimSpace(strings.Join(lines[:min(len(lines), maxExcerptLines)], "")))
+	after := strings.SplitAfterN(text[start:], "\n", maxExcerptLines+1)
+	return clip(strings.TrimSpace(strings.Join(after[:min(len(after), maxExcerptLines)], "")))
 }
 
 func clip(text string) string { return shorten.Text(text, maxExcerpt) }

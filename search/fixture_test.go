@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -24,6 +25,8 @@ type memory struct {
 	head corpus.Checkpoint
 	// log holds each thread's latest change, in order.
 	log []corpus.Change
+	// reads counts the whole threads that were asked for.
+	reads atomic.Int32
 }
 
 func (m *memory) set(id string, thread *corpus.Thread) {
@@ -58,9 +61,9 @@ func (m *memory) Changes(_ context.Context, after int64, yield func(corpus.Chang
 	return nil
 }
 
-func (m *memory) Records(ctx context.Context, viewer corpus.Viewer, ids []string) (records []*corpus.Record, _ error) {
+func (m *memory) Records(_ context.Context, viewer corpus.Viewer, ids []string) (records []*corpus.Record, _ error) {
 	for _, id := range ids {
-		if thread, _ := m.Thread(ctx, viewer, id); thread != nil {
+		if thread, _ := m.find(viewer, id); thread != nil {
 			records = append(records, &thread.Record)
 		}
 	}
@@ -68,6 +71,11 @@ func (m *memory) Records(ctx context.Context, viewer corpus.Viewer, ids []string
 }
 
 func (m *memory) Thread(_ context.Context, viewer corpus.Viewer, id string) (*corpus.Thread, error) {
+	m.reads.Add(1)
+	return m.find(viewer, id)
+}
+
+func (m *memory) find(viewer corpus.Viewer, id string) (*corpus.Thread, error) {
 	for _, change := range m.changes() {
 		if change.ID == id && change.Thread != nil && viewer.Sees(&change.Thread.Record) {
 			return change.Thread, nil

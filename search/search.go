@@ -24,6 +24,11 @@ func (s *Searcher) Search(ctx context.Context, query Query) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
+	if len(threads) > 0 && !query.Exact {
+		if err := s.findRepeat(ctx, p, query.Viewer, &threads[0]); err != nil {
+			return Answer{}, err
+		}
+	}
 	all := p.worthShowing(threads)
 	answer := Answer{Clues: p.clues, Total: len(all), Capped: p.isCapped(query, all), Facets: facets(all)}
 	if len(all) == 0 || !all[0].same {
@@ -41,13 +46,12 @@ func (s *Searcher) Search(ctx context.Context, query Query) (Answer, error) {
 	if answer.Results, err = s.results(ctx, p, query, page(all, query.Offset, query.Limit)); err != nil {
 		return answer, err
 	}
-	err = s.improveExcerpts(ctx, p, query.Viewer, &answer)
 	if query.Highlight {
-		for _, r := range answer.shown(len(answer.Results)) {
+		for _, r := range answer.shown() {
 			p.highlight(r)
 		}
 	}
-	return answer, err
+	return answer, nil
 }
 
 // results gives the evidence for a page of threads, and where else their fixes are.

@@ -51,9 +51,9 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
 		file.Close()
 	}
-	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(120000)", "journal_mode(WAL)", "synchronous(FULL)", "cache_size(-16000)",
-		"journal_size_limit(8000000)",
+	options := url.Values{"_txlock": {"immediate"}, "_journal_mode": {"WAL"}, "_pragma": {
+		"busy_timeout(120000)", "synchronous(FULL)", "cache_size(-16000)", "journal_size_limit(8000000)",
+		"page_size(16384)",  // records of a few kilobytes leave a fifth of a smaller page empty
 		"secure_delete(ON)", // erased text must not linger in free pages
 	}}
 	return (&Store{}).open(ctx, "sqlite", sqliteAddress(path, options))

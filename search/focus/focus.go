@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"errlore/index"
 	"errlore/text/clue"
+	"errlore/text/lines"
 	"errlore/text/words"
 )
 
@@ -23,7 +23,6 @@ type Passage struct {
 }
 
 const (
-	maxPassage = 240       // bytes; a longer line is cut, in case its line breaks were lost
 	maxWhole   = 128 << 10 // bytes of a paste whose every line is looked at
 	maxFocus   = 2500      // bytes of a paste whose words are searched
 	errorReach = 5         // lines on either side of an error that may belong to it
@@ -64,20 +63,11 @@ func Read(text string) (string, clue.Clues) {
 
 // Passages cuts a text into lines, leaving out the blank ones.
 func Passages(text string) []Passage {
-	var lines []Passage
-	for start := 0; start < len(text); {
-		line := text[start:min(start+maxPassage, len(text))]
-		if end := strings.IndexByte(line, '\n'); end >= 0 {
-			line = line[:end+1]
-		} else if end := strings.LastIndexAny(line, " \r\t/"); end > 0 && start+len(line) < len(text) {
-			line = line[:end+1]
-		}
-		if strings.TrimSpace(line) != "" {
-			lines = append(lines, Passage{Start: start, End: start + len(line)})
-		}
-		start += len(line)
+	var all []Passage
+	for start, end := range lines.Pieces(text) {
+		all = append(all, Passage{Start: start, End: end})
 	}
-	return lines
+	return all
 }
 
 // stressUnusual gives some weight to every line that is not routine: the more, the fewer they are.

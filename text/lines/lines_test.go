@@ -80,6 +80,13 @@ func FuzzJudgements(f *testing.F) {
 		IsCorrespondence(text)
 		Continues(above, line)
 		IsCode(above)
+		var kept strings.Builder
+		for start, end := range Statements(text) {
+			kept.WriteString(text[start:end])
+		}
+		if strings.Count(kept.String(), "a") != strings.Count(text, "a") {
+			t.Errorf("the statements of %q are %q", text, kept.String())
+		}
 		IsSetOff(above)
 		StartsMessage(above)
 		InCode(above, len(above)/2)

@@ -72,12 +72,15 @@ const speakerWords = "i'm i've i'd i'll my me we we're we've our thanks thank th
 
 const failureWords = "error errors fatal critical severe exception panic fail failed failure err"
 
+// IsFailure reports whether a word says that something failed.
+func IsFailure(word string) bool { return failures.HasFold(word) || IsException(word) }
+
 // NamesFailure reports whether a line's tag says that something failed: "[ERROR]", "fatal:", "KeyError:".
 func NamesFailure(tag string) bool {
 	for tag != "" {
 		tag = tag[ascii.Letters.Index(tag, 0):]
 		word := ascii.Letters.Leading(tag)
-		if failures.HasFold(word) || IsException(word) {
+		if IsFailure(word) {
 			return true
 		}
 		tag = tag[len(word):]

@@ -16,6 +16,9 @@ var everydayWords string
 
 var everyday = ascii.WordsOf(everydayWords)
 
+// IsEveryday reports whether a word is one that every community uses.
+func IsEveryday(word string) bool { return everyday.HasFold(word) }
+
 // Hash stands for a term.
 func Hash(term string) uint32 { return uint32(xxhash.Sum64String(term)) }
 
@@ -23,7 +26,7 @@ func Hash(term string) uint32 { return uint32(xxhash.Sum64String(term)) }
 // out numbers and the words that every community uses, and so needs no archive to tell what is rare.
 func Telling(text string) (hashes []uint32) {
 	for token := range Scan(text) {
-		if token.Kind == Position || len(token.Text) < 2 || ascii.Digits.Only(token.Text) || everyday.HasFold(token.Text) {
+		if token.Kind == Position || len(token.Text) < 2 || ascii.Digits.Only(token.Text) || IsEveryday(token.Text) {
 			continue
 		}
 		hashes = append(hashes, Hash(Term(token.Text)))
