@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"errlore/corpus"
+	"errlore/text/ascii"
 	"errlore/text/lines"
 	"errlore/text/shorten"
 )
@@ -19,6 +20,8 @@ const (
 	maxRuns = 4
 	// omission stands where words between two runs are left out.
 	omission = "\n…\n"
+	// goesOnMark ends an excerpt that is not complete without the rest of its message.
+	goesOnMark = " …"
 	// A block of code longer than wholeCode cannot be shown whole, and at least cutCode of it is.
 	wholeCode, cutCode = corpus.MaxRemedy - 100, 350
 )
@@ -51,6 +54,11 @@ func (t *turn) findExcerpts() []excerpt {
 		}
 		size := t.sizeOf(best) + len(omission)
 		at := slices.IndexFunc(excerpts, func(e excerpt) bool { return e.size+size <= corpus.MaxRemedy })
+		if t.leadsElsewhere(best, excerpts, at) {
+			if best.last--; best.last < best.first {
+				continue
+			}
+		}
 		if at < 0 {
 			at, excerpts = len(excerpts), append(excerpts, excerpt{})
 		}
@@ -58,6 +66,14 @@ func (t *turn) findExcerpts() []excerpt {
 		e.runs, e.size, e.peak, e.mass = append(e.runs, best), e.size+size, max(e.peak, peak), e.mass+mass
 	}
 	return excerpts
+}
+
+// leadsElsewhere reports whether a run ends by announcing what another excerpt than its own holds.
+func (t *turn) leadsElsewhere(r run, excerpts []excerpt, own int) bool {
+	holder := slices.IndexFunc(excerpts, func(e excerpt) bool {
+		return slices.ContainsFunc(e.runs, func(next run) bool { return next.first == r.last+1 })
+	})
+	return holder >= 0 && holder != own && t.announces(r.last)
 }
 
 // bestRun returns the run of unused passages that has most merit and fits an excerpt.
@@ -135,7 +151,13 @@ func (t *turn) announces(i int) bool {
 	last, next := t.Text[t.passages[i].end-1], t.passages[i+1]
 	shown := next.code || next.cues.has(link)
 	leadsOn := shown && last != '.' && last != '?' && last != '!'
-	return last == ':' || leadsOn
+	return t.endsInColon(t.passages[i]) || leadsOn || isItemNumber(t.textOf(t.passages[i]))
+}
+
+// endsInColon tells one from the end of a forum's ":smile:".
+func (t *turn) endsInColon(p passage) bool {
+	last := ascii.LastField(t.textOf(p))
+	return ascii.Last(last) == ':' && (len(last) == 1 || last[0] != ':')
 }
 
 func (t *turn) adjoins(i, next int) bool {
@@ -176,7 +198,10 @@ func (t *turn) quoteExcerpt(e excerpt) string {
 		}
 		out.WriteString(t.render(r.first, r.last))
 	}
-	return shorten.Marked(out.String(), corpus.MaxRemedy, " …")
+	if len(runs) > 0 && t.endsInColon(t.passages[runs[len(runs)-1].last]) {
+		out.WriteString(goesOnMark) // what it announces is a picture, or too long
+	}
+	return shorten.Marked(out.String(), corpus.MaxRemedy, goesOnMark)
 }
 
 // bestExcerpt is the zero excerpt for a message with no words of its own.

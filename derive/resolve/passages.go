@@ -58,10 +58,10 @@ func split(message *corpus.Message, most int) []passage {
 	s := splitter{text: message.Text, most: most, passages: make([]passage, 0, 8)}
 	start := 0
 	for role, block := range message.Blocks() {
-		switch role {
-		case corpus.Own:
+		switch {
+		case role == corpus.Own:
 			s.prose(start, block)
-		case corpus.Output:
+		case role == corpus.Output, role == corpus.NewQuote && s.awaitsMore(): // people set a command off with ">"
 			s.code(start, start+len(block))
 		default:
 			s.resumes = true
@@ -82,7 +82,7 @@ func (s *splitter) prose(start int, block string) {
 			return
 		}
 		line := strings.TrimSpace(raw)
-		followsCode := line != "" && start == at && s.endsInCode() && goesOnCoding(raw, line)
+		followsCode := line != "" && start == at && s.endsInCode() && (goesOnCoding(raw, line) || s.isInBody(raw))
 		code := followsCode || lines.IsCode(line)
 		if code || !continues(previous, line) {
 			s.sentences(start, at)
@@ -121,8 +121,8 @@ func (s *splitter) sentences(start, end int) {
 var abbreviations = []string{"e.g.", "i.e.", " eg.", " ie.", " cf.", " vs.", "Dr.", "Mr.", " ..."}
 
 func endsSentence(before, after string) bool {
-	isItemNumber := len(before) < 16 && len(strings.TrimSpace(before)) < 4
-	if after == "" || isItemNumber {
+	isTooShort := len(before) < 16 && len(strings.TrimSpace(before)) < 4
+	if after == "" || isTooShort || strings.HasSuffix(before, ": 1.") {
 		return false
 	}
 	if !ascii.Spaces[after[0]] {
@@ -136,6 +136,8 @@ func endsSentence(before, after string) bool {
 	return !slices.ContainsFunc(abbreviations, func(short string) bool { return strings.HasSuffix(before, short) })
 }
 
+func isItemNumber(text string) bool { return len(text) == 2 && ascii.Shaped(text, "9.") }
+
 // runsOn recognises two sentences that lost the space between them, as in "it failed.Then I tried".
 func runsOn(before, after string) bool {
 	if !prose.StartsCapitalised(after) {
@@ -147,6 +149,25 @@ func runsOn(before, after string) bool {
 	const small = "abcdefghijklmnopqrstuvwxyz'"
 	return spaced && last != "" && strings.Trim(last, small) == "" && strings.Trim(next[1:], small) == "" &&
 		phrases().term(prose.Hash(next)) != otherWord
+}
+
+// awaitsMore reports whether the last passage ends in a colon, with nothing after it yet.
+func (s *splitter) awaitsMore() bool {
+	return len(s.passages) > 0 && !s.resumes && s.text[s.passages[len(s.passages)-1].end-1] == ':'
+}
+
+// isInBody reports whether a line belongs to a block that the code above it has opened, whatever it looks like.
+func (s *splitter) isInBody(raw string) bool {
+	code := s.passages[len(s.passages)-1]
+	margin := indentAt(s.text, code.start)
+	isOpen := s.awaitsMore() || indentAt(s.text, code.end) > margin
+	return isOpen && indentAt(raw, 0) > margin
+}
+
+// indentAt returns the indent of the line that holds an offset.
+func indentAt(text string, offset int) int {
+	line := text[strings.LastIndexByte(text[:offset], '\n')+1:]
+	return len(line) - len(strings.TrimLeft(line, " \t"))
 }
 
 func (s *splitter) endsInCode() bool {
@@ -167,6 +188,9 @@ func (s *splitter) add(start, end int, code bool) {
 	start = end - len(text)
 	if text = strings.TrimSpace(text); text == "" || len(s.passages) >= s.most {
 		return
+	}
+	if isRule := !ascii.Alnums.Any(text) && ascii.OneOf(text[0], ".-=_~*["); isRule && !code && s.awaitsMore() {
+		return // it stands between a colon and what that announces
 	}
 	if len(s.passages) == 0 && !code {
 		if size := salutationSize(text); size > 0 {

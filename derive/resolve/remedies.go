@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"errlore/corpus"
-	"errlore/internal/weburl"
 	"errlore/text/platform"
 )
 
@@ -54,53 +52,6 @@ func (s *survey) remediesIn(j Judged, marked bool) []corpus.Remedy {
 		all = append(all, remedy)
 	}
 	return all
-}
-
-// tellsWhatToDo keeps out what is never a remedy, whatever its merit: a bare link, a program's
-// output, and sentences that only ask, thank or report a failure.
-func (t *turn) tellsWhatToDo(e excerpt) bool { return t.anyIn(e, t.hasSubstance) }
-
-// onlyNarrates recognises an account of what someone did or saw, which cured nothing and advises nothing.
-func (t *turn) onlyNarrates(e excerpt, j Judged) bool {
-	const cureFrom, likely = 0.38, 0.5
-	switch {
-	case !t.byAsker():
-		investigates := t.showsError || t.says(e, noRepro|plea|redirect)
-		return investigates && j.Remedy < likely && !t.says(e, remedy|cause|cure|nudge|upgrade|success)
-	case t.said.has(success | works | learned | cure):
-		return e.peak < cureFrom && j.Worked < fixWorkedFrom
-	}
-	return j.Worked < likely
-}
-
-func (t *turn) says(e excerpt, some cues) bool {
-	return t.anyIn(e, func(p passage) bool { return p.cues.has(some) })
-}
-
-func (t *turn) anyIn(e excerpt, holds func(passage) bool) bool {
-	return slices.ContainsFunc(e.runs, func(r run) bool { return slices.ContainsFunc(t.passages[r.first:r.last+1], holds) })
-}
-
-func (t *turn) hasSubstance(p passage) bool {
-	const fewestWords, longestCommand = 3, 400
-	text := t.readOf(p)
-	if p.cues.has(link) || p.code {
-		for address := range weburl.In(text) {
-			text = strings.Replace(text, address, "", 1)
-		}
-	}
-	if p.code {
-		return len(text) > fewestWords && p.end-p.start <= longestCommand && !t.showsError
-	}
-	if p.cues.has(remedy | cause | cure | nudge | did | upgrade) {
-		return len(strings.Fields(text)) > 1
-	}
-	// "I figured it out now" and "With that setting it finished" name nothing.
-	reportsOwn := p.cues.has(found|learned) || t.byAsker()
-	if reportsOwn && p.technical == 0 && p.words <= 3*fewestWords {
-		return false
-	}
-	return len(strings.Fields(text)) >= fewestWords && !p.cues.has(asksInfo|plea|meToo|fails|gratitude|worked|works|looking)
 }
 
 // coarse drops the digits of a chance that mean nothing, and that differ between processors.

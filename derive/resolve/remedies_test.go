@@ -28,6 +28,13 @@ func TestWhatIsNeverARemedy(t *testing.T) {
 		"a legal notice":   "Sam Roe: This message is confidential. If you are not the intended recipient, you must delete it and notify the sender.",
 		"no way to repeat": "Sam Roe: I cannot reproduce this on my own host. This is what I ran:\n\n    $ frobd --port 7000 --check",
 		"another's log":    "Kim Poe: Running that on node12 gives me this:\n\nfrobd: error: cannot read /etc/frob.conf: Permission denied",
+		"a lost picture":   "Sam Roe: Try this:",
+		"a wish to know":   "Sam Roe: It would be helpful to know which release of frob-tools you are using.",
+		"a wish to see":    "Sam Roe: It would be easiest for others to diagnose if you could make your frob.conf available.",
+		"a leading ask":    "Sam Roe: Can you send the frob.conf that you are using?",
+		"an open question": "Sam Roe: Which of the init scripts did you try?",
+		"a plain question": "Sam Roe: Does this happen on node12 or on every node of the cluster?",
+		"their purpose":    "Sam Roe: Do you want to run frobd on one port or on several?",
 		"the same trouble": "Kim Poe: I have the same problem. Did you find a solution?",
 	} {
 		if got := remedies(reply); len(got) > 0 {
@@ -95,5 +102,29 @@ func TestARemedyKeepsItsDiagnosisAndItsWholeCommand(t *testing.T) {
 	}
 	if got[0].Platform != platform.MacOS {
 		t.Errorf("the platform is %q", got[0].Platform)
+	}
+}
+
+func TestAQuestionThatSuggestsSomethingIsARemedy(t *testing.T) {
+	for _, question := range []string{"Have you tried setting FROB_PORT=7001 in frob.conf?", "How about setting FROB_PORT=7001 in frob.conf?"} {
+		if got := remedies("Sam Roe: "+question, "Pat Doe: That worked, thanks!"); len(got) != 1 || got[0].Excerpt != question {
+			t.Errorf("%q gives %+v", question, got)
+		}
+	}
+}
+
+func TestARemedyGoesOnPastItsColon(t *testing.T) {
+	const lead = "The old daemon still holds the port. You need to stop it like this:"
+	for name, c := range map[string]struct{ rest, ending string }{
+		"set off as a quote": {"\n\n> frobctl stop --all", "> frobctl stop --all"},
+		"below a rule":       {"\n\n-----\n$ frobctl stop --all", "$ frobctl stop --all"},
+		"below dots":         {"\n\n...\n\n    frobctl stop --all", "frobctl stop --all"},
+		"a numbered step":    {"\n\n1.\n\nLog in to the head node first.", "Log in to the head node first."},
+		"a function's body":  {"\n\ndef stop(self):\n    \"\"\"Ask the daemon to let go of the port.\"\"\"\n    self.close()", "port.\"\"\"\n    self.close()"},
+		"a lost picture":     {"", "like this: …"},
+	} {
+		if got := remedies("Sam Roe: " + lead + c.rest); len(got) != 1 || !strings.HasSuffix(got[0].Excerpt, c.ending) {
+			t.Errorf("%s: got %+v", name, got)
+		}
 	}
 }
