@@ -35,9 +35,12 @@ func (p *paste) result(f found) Result {
 }
 
 // matchedKeys returns, for each of the paste's errors, the key of the thread's closest line, if that is close.
+// Beside a cause, a line such as "Execution halted" is no match.
 func (p *paste) matchedKeys(c *comparison) (keys []sketch.Hash) {
+	hasCause := p.cause() >= 0
 	for rank := range p.errors {
-		if key := c.errors[rank].key; c.errors[rank].line >= shownLikeness && !slices.Contains(keys, key) {
+		counts := p.errors[rank].telling() || !hasCause
+		if key := c.errors[rank].key; counts && c.errors[rank].line >= shownLikeness && !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}

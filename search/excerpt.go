@@ -14,8 +14,8 @@ import (
 )
 
 // How much a line counts by where it stands. An error tells best whether a thread is about the reader's
-// problem, and a remedy least, since it is shown anyway.
-const errorCounts, remedyCounts = 1.3, 0.4
+// problem. A generic one tells little, and a remedy is shown anyway.
+const errorCounts, genericCounts, remedyCounts = 1.3, 0.3, 0.4
 
 // quoter seeks the lines of a thread that hold most of a paste.
 type quoter struct {
@@ -32,8 +32,12 @@ func (p *paste) closestLines(record *corpus.Record) corpus.Excerpt {
 	errors := 0
 	for _, finding := range record.Findings {
 		for _, e := range finding.Clues.Errors {
+			counts := float32(errorCounts)
+			if e.Generic {
+				counts = genericCounts
+			}
 			if errors++; errors <= mostErrors {
-				q.consider(corpus.Excerpt{MessageID: finding.MessageID, Text: e.Text}, errorCounts)
+				q.consider(corpus.Excerpt{MessageID: finding.MessageID, Text: e.Text}, counts)
 			}
 		}
 	}

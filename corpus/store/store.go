@@ -17,7 +17,8 @@ import (
 	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // registers "pgx"
-	_ "modernc.org/sqlite"             // registers "sqlite"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"errlore/corpus"
 	"errlore/internal/lock"
@@ -56,7 +57,12 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 		"page_size(16384)",  // records of a few kilobytes leave a fifth of a smaller page empty
 		"secure_delete(ON)", // erased text must not linger in free pages
 	}}
-	return (&Store{}).open(ctx, "sqlite", sqliteAddress(path, options))
+	s, err := (&Store{}).open(ctx, "sqlite", sqliteAddress(path, options))
+	// SQLite says only "disk I/O error" when there is no room for the file that its connections share.
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok && cause.Code() == sqlite3.SQLITE_IOERR_SHMSIZE {
+		return nil, fmt.Errorf("the disk is full: %w", err)
+	}
+	return s, err
 }
 
 // OpenSQLiteReadOnly opens it for a user who can write neither the file nor its folder.
