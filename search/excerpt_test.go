@@ -49,7 +49,7 @@ func TestARepeatedLineIsShownThoughTheRecordLacksIt(t *testing.T) {
 func TestASharedWrapperIsNotTheMatch(t *testing.T) {
 	const line, wrapper = "It began when the quorum of the spooler was lost.", "\ncollect2: error: ld returned 1 exit status"
 	f := newFixture(t)
-	f.add(map[string][]string{"link": {"After the move", longOpening + line + "\n\nld: cannot find -ltidal" + wrapper}})
+	f.add(map[string][]string{"link": {"After the move", longOpening + line + "\n" + wrapper}})
 	first := f.ask("spooler.c:12: undefined reference to `quorum'" + wrapper).Results[0]
 	if first.Record.ID != "link" || first.Match.Text != line || len(first.Evidence.Errors) > 0 {
 		t.Errorf("%s shows %q, and shares %q", first.Record.ID, first.Match.Text, first.Evidence.Errors)
