@@ -112,7 +112,7 @@ func (p *paste) wordsOf(text string) (held []*word) {
 }
 
 func (p *paste) appendWords(held []*word, token words.Token) []*word {
-	if token.Kind == words.Position {
+	if token.Kind == words.Position || !p.starts.MayHold(token.Text) {
 		return held
 	}
 	lexeme := p.lexicon.LookUp(token.Text)

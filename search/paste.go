@@ -45,6 +45,7 @@ type paste struct {
 
 	lexicon *index.Lexicon
 	wordAt  hashed.Table[sketch.Hash, *word]
+	starts  words.Starts
 	frameAt hashed.Table[sketch.Hash, *frame]
 	seen    hashed.Table[sketch.Hash, bool]
 	// sought is every term that may go into the request for candidates.
@@ -196,6 +197,7 @@ func (p *paste) word(s *index.Stem, emphasis float32) *word {
 			w.count, w.rarity = math.MaxInt, 0.05
 		} else {
 			p.words = append(p.words, w)
+			p.starts.Add(w.term)
 			p.sought = append(p.sought, &w.sought)
 		}
 	}
