@@ -98,3 +98,8 @@ func (s *TermSet) Add(i int) { s[i/64] |= 1 << (i % 64) }
 
 // Has reports whether a position is in the set.
 func (s *TermSet) Has(i int) bool { return s[uint(i)/64]&(1<<(uint(i)%64)) != 0 }
+
+// HasAll reports whether the set holds all of another.
+func (s *TermSet) HasAll(other *TermSet) bool {
+	return other[0]&^s[0]|other[1]&^s[1]|other[2]&^s[2] == 0
+}

@@ -131,7 +131,7 @@ func (c *comparison) cover(e *pasteError, match *errorMatch) {
 		}
 	}
 	for i := range e.pairs {
-		weight := e.pairs[i].rarity()
+		weight := e.pairs[i].rarity
 		all += weight
 		if held, asked := c.holds(&e.pairs[i]); asked {
 			inThread, inQuestion = inThread+weight, inQuestion+weight

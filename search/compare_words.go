@@ -65,8 +65,8 @@ const repeats = 3
 // uses returns about how often a thread that holds a word uses it.
 func (c *comparison) uses(w *word) (uses int32) {
 	uses = 1
-	for _, level := range index.UseLevels {
-		if !c.replies.Has(sketch.NewProbe(index.UsedOften(w.probe.Hash, level))) {
+	for i, level := range index.UseLevels {
+		if !c.replies.Has(w.uses[i]) {
 			break
 		}
 		uses = level
@@ -82,7 +82,7 @@ func (c *comparison) saturate(uses int32) float32 {
 
 // holds reports whether a pair is in the thread, and whether it is in its question.
 func (c *comparison) holds(p *pair) (inThread, inQuestion bool) {
-	if p.first.ruledOut(c.Hit) || p.second.ruledOut(c.Hit) {
+	if p.absent || !c.Holds.HasAll(&p.needs) {
 		return false, false
 	}
 	inQuestion = c.question.Has(p.probe)
@@ -96,7 +96,7 @@ func (p *paste) comparePairs(c *comparison) {
 	anchored := false
 	for i := range p.pairs {
 		pair := &p.pairs[i]
-		weight := pair.emphasis * pair.rarity()
+		weight := pair.emphasis * pair.rarity
 		all += weight
 		held, asked := c.holds(pair)
 		if !held {
@@ -107,7 +107,7 @@ func (p *paste) comparePairs(c *comparison) {
 			inQuestion += weight
 		}
 		if pair.emphasis > 0 {
-			run += pair.rarity()
+			run += pair.rarity
 		}
 		if anchored = anchored || pair.erring || len(p.errors) == 0; anchored {
 			longest = max(longest, run)

@@ -98,7 +98,9 @@ func (s *sought) ruledOut(hit *index.Hit) bool {
 type word struct {
 	sought
 	probe sketch.Probe
-	stop  bool
+	// uses asks whether a thread uses it as often as each of index.UseLevels.
+	uses [len(index.UseLevels)]sketch.Probe
+	stop bool
 	// whole marks a word that the paste holds as such, and not only as part of an identifier.
 	whole bool
 	// heading marks a word of a letter's title.
@@ -114,9 +116,13 @@ type pair struct {
 	// emphasis is zero for a repeat of an earlier pair.
 	emphasis float32
 	erring   bool
-}
 
-func (p *pair) rarity() float32 { return (p.first.rarity + p.second.rarity) / 2 }
+	// The rest follows from the plan. A thread can hold the pair only if it holds these terms of the
+	// request, and none can if it is absent.
+	needs  index.TermSet
+	absent bool
+	rarity float32
+}
 
 type pasteError struct {
 	clue.Error
@@ -198,6 +204,9 @@ func (p *paste) word(s *index.Stem, emphasis float32) *word {
 		} else {
 			p.words = append(p.words, w)
 			p.starts.Add(w.term)
+			for i, level := range index.UseLevels {
+				w.uses[i] = sketch.NewProbe(index.UsedOften(s.Hash, level))
+			}
 			p.sought = append(p.sought, &w.sought)
 		}
 	}

@@ -37,6 +37,7 @@ func (s *Searcher) plan(ctx context.Context, p *paste, query Query) (index.Reque
 	p.hasKnownIssues = counts.Terms[len(terms)] > 0
 	request.Terms = p.choose(counts.Documents)
 	request.Limit = p.candidatesNeeded()
+	p.preparePairs()
 	return request, nil
 }
 
@@ -60,6 +61,28 @@ func (p *paste) learn(counts index.Counts) {
 	for i := range p.errors {
 		for _, w := range p.errors[i].words {
 			p.errors[i].rarity += w.rarity
+		}
+	}
+}
+
+// preparePairs works out once what each comparison needs of them.
+func (p *paste) preparePairs() {
+	lists := [][]pair{p.pairs, p.details, p.lines}
+	for i := range p.errors {
+		lists = append(lists, p.errors[i].pairs)
+	}
+	for _, pairs := range lists {
+		for i := range pairs {
+			pairs[i].prepare()
+		}
+	}
+}
+
+func (p *pair) prepare() {
+	p.rarity = (p.first.rarity + p.second.rarity) / 2
+	for _, w := range [...]*word{p.first, p.second} {
+		if p.absent = p.absent || w.count == 0; w.slot >= 0 {
+			p.needs.Add(w.slot)
 		}
 	}
 }
