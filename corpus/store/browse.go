@@ -75,7 +75,7 @@ const mentionsQuery = `SELECT t.id FROM mentions m JOIN threads t ON t.seq = m.s
 	WHERE ` + visible + ` AND m.kind = $3 AND m.name = $4 ORDER BY t.solved DESC, t.updated DESC LIMIT $5`
 
 func (s *Store) mentioning(ctx context.Context, viewer corpus.Viewer, kind int, hash corpus.Hash, limit int) ([]string, error) {
-	rows, err := s.mentions.QueryContext(ctx, viewer.Staff, viewer.Hidden, kind, hash, limit)
+	rows, err := s.mentions.QueryContext(s.briefly(ctx), viewer.Staff, viewer.Hidden, kind, hash, limit)
 	if err != nil {
 		return nil, err
 	}

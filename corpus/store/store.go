@@ -126,11 +126,20 @@ func (s *Store) Close() error {
 func (s *Store) Head(ctx context.Context) (corpus.Checkpoint, error) {
 	var head corpus.Checkpoint
 	var secret []byte
-	err := s.head.QueryRowContext(ctx).Scan(&head.Store, &head.Seq, &head.Rules, &secret)
+	err := s.head.QueryRowContext(s.briefly(ctx)).Scan(&head.Store, &head.Seq, &head.Rules, &secret)
 	if err == nil {
 		s.secret.Store(&secret)
 	}
 	return head, err
+}
+
+// briefly is for a look-up that each search makes. On SQLite, it is over sooner than the goroutines that would
+// watch its context could be started.
+func (s *Store) briefly(ctx context.Context) context.Context {
+	if s.postgres || ctx.Err() != nil {
+		return ctx
+	}
+	return context.WithoutCancel(ctx)
 }
 
 // Secret returns the key of the hashes that this store makes. It guards no login.

@@ -3,10 +3,7 @@ package bleve
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
-
-	"github.com/RoaringBitmap/roaring/v2"
 
 	"errlore/index"
 )
@@ -27,7 +24,7 @@ func (e *Engine) Count(ctx context.Context, terms, except []string) (index.Count
 	return counts, err
 }
 
-// Top scores every document that holds one of the terms, a term at a time.
+// Top scores every document that holds one of the terms.
 func (e *Engine) Top(ctx context.Context, request index.Request) (hits []index.Hit, err error) {
 	if request.Limit <= 0 {
 		return nil, nil
@@ -39,75 +36,12 @@ func (e *Engine) Top(ctx context.Context, request index.Request) (hits []index.H
 		e.cache.attach(readers)
 		for _, r := range readers {
 			s.score(r, request)
-			weights := r.cache.weights
-			for doc, sum := range s.sums {
-				if score := sum * uint32(weights[doc]); score >= best.scores[0] {
-					best.add(leader{score: score, reader: r, doc: uint32(doc), holds: s.holdsOf(doc)})
-				}
-			}
+			s.offer(r, best)
 		}
 		hits, err = best.hits()
 		return err
 	})
 	return hits, err
-}
-
-// scorer holds, for each document of a segment, which terms it has and the sum of their weights.
-type scorer struct {
-	sums []uint32
-	// holds has a plane for each 64 terms, since most requests need only the first.
-	holds  [len(index.TermSet{})][]uint64
-	planes int
-	docs   [512]uint32
-	best   leaders
-}
-
-// newScorers makes one for each core. More could not run at once, and each takes up to 28 bytes a document.
-func newScorers() chan *scorer {
-	scorers := make(chan *scorer, runtime.GOMAXPROCS(0))
-	for range cap(scorers) {
-		scorers <- new(scorer)
-	}
-	return scorers
-}
-
-func (s *scorer) score(r *reader, request index.Request) {
-	s.sums, s.planes = zeroed(s.sums, r.size()), (len(request.Terms)+63)/64
-	for plane := range s.planes {
-		s.holds[plane] = zeroed(s.holds[plane], r.size())
-	}
-	for i, term := range request.Terms {
-		sums, holds, bit := s.sums, s.holds[i/64], uint64(1)<<(i%64)
-		for iterator := r.postings(term.Text).ManyIterator(); ; {
-			n := iterator.NextMany(s.docs[:])
-			for _, doc := range s.docs[:n] {
-				sums[doc] += uint32(term.Weight)
-				holds[doc] |= bit
-			}
-			if n < len(s.docs) {
-				break
-			}
-		}
-	}
-	for _, group := range request.Require {
-		r.dropped.Or(roaring.Flip(r.union(group), 0, uint64(r.size())))
-	}
-	for doc := range roaring.Values(r.dropped) {
-		s.sums[doc] = 0
-	}
-}
-
-func (s *scorer) holdsOf(doc int) (set index.TermSet) {
-	for plane := range s.planes {
-		set[plane] = s.holds[plane][doc]
-	}
-	return set
-}
-
-func zeroed[T any](values []T, size int) []T {
-	values = slices.Grow(values[:0], size)[:size]
-	clear(values)
-	return values
 }
 
 type leader struct {
