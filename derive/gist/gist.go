@@ -20,7 +20,7 @@ import (
 const (
 	maxGist = 800
 	// maxRead is how much of a thread is looked at, and maxMessageRead how much of one message.
-	maxRead, maxMessageRead = 32 << 10, 8 << 10
+	maxRead, maxMessageRead = 24 << 10, 6 << 10
 )
 
 // failureWorth is how many new words a line that speaks of a failure is worth.
@@ -51,24 +51,29 @@ func Of(thread *corpus.Thread) []corpus.Excerpt {
 	r.weigh(thread.Title)
 	r.weigh(thread.Opening.Text)
 	for i, left := 0, maxRead; i < len(thread.Messages) && left > 0; i++ {
-		r.passOver(&thread.Record, i)
 		text := ascii.Head(thread.Messages[i].Evidence(), maxMessageRead)
+		quoted := quotedOf(&thread.Record, i)
+		if mostlyQuoted := 4*len(quoted) > 3*len(text); mostlyQuoted {
+			continue
+		}
+		r.weigh(quoted)
+		for _, e := range thread.ErrorsAt(i) {
+			r.weigh(e.Text)
+		}
 		r.read(&source{thread.Messages[i].ID, text})
 		left -= len(text)
 	}
 	return joined(worthiest(r.lines))
 }
 
-// passOver takes note of what the record holds already of the message at a position.
-func (r *reader) passOver(record *corpus.Record, position int) {
-	for _, e := range record.ErrorsAt(position) {
-		r.weigh(e.Text)
-	}
+// quotedOf returns the remedies that a record holds of the message at a position.
+func quotedOf(record *corpus.Record, position int) (quoted string) {
 	for i := range record.Remedies {
 		if remedy := &record.Remedies[i]; remedy.Position == position {
-			r.weigh(remedy.Excerpt)
+			quoted += remedy.Excerpt + "\n"
 		}
 	}
+	return quoted
 }
 
 func (r *reader) read(from *source) {

@@ -16,7 +16,8 @@ func (s *Starts) Add(term string) {
 	s[start/64] |= 1 << (start % 64)
 }
 
-// MayHold is false when neither the Term of a word nor any of its Parts has been added.
+// MayHold is false when neither the Term of a word nor any of its Parts has been added. The stems of "dying", "lying"
+// and "tying" alone start otherwise than they do.
 func (s *Starts) MayHold(word string) bool {
 	for i := range len(word) {
 		if classes[word[i]] == wide { // its lower case has other bytes
