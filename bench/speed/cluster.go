@@ -95,7 +95,7 @@ func (c *cluster) compareSearch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, _, err := loadOpenSearch(ctx, c.engine, threads); err != nil {
+	if _, err := loadOpenSearch(ctx, c.engine, threads); err != nil {
 		return err
 	}
 	peer, err := warmed(ctx, match(c.engine, true), c.Queries, 3)

@@ -89,7 +89,7 @@ func (b *Bench) OpenSearch(ctx context.Context) error {
 		return err
 	}
 	defer peer.Stop() //nolint:errcheck // the figures stand whether or not its folder could be deleted
-	spent, merged, err := loadOpenSearch(ctx, peer, o.threads)
+	spent, err := loadOpenSearch(ctx, peer, o.threads)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,6 @@ func (b *Bench) OpenSearch(ctx context.Context) error {
 	o.compareSearch("Search for bare ids", bare)
 	row("Searches a second, 8 clients, with excerpts", fmt.Sprintf("%.0f", perSecond), ratio(o.perSecond, perSecond))
 	o.compareCost("Loading threads that are already parsed", spent)
-	row("Loading them, and merging into one segment as errlore does", seconds(merged), ratio(merged, o.took))
 	return err
 }
 
@@ -121,25 +120,24 @@ func match(peer *opensearch.Server, excerpts bool) searcher {
 	}
 }
 
-func loadOpenSearch(ctx context.Context, peer *opensearch.Server, threads []opensearch.Thread) (spent cost, merged time.Duration, err error) {
+func loadOpenSearch(ctx context.Context, peer *opensearch.Server, threads []opensearch.Thread) (spent cost, err error) {
 	if err := peer.Load(ctx, "warm-up", threads[:len(threads)/4]); err != nil {
-		return spent, merged, err
+		return spent, err
 	}
 	if err := peer.Call(ctx, "DELETE", "/warm-up", nil, nil); err != nil {
-		return spent, merged, err
+		return spent, err
 	}
 	start := time.Now()
 	if err := peer.Load(ctx, "mail", threads); err != nil {
-		return spent, merged, err
+		return spent, err
 	}
 	spent.took = time.Since(start)
 	// Merged, it searches at its best.
 	if err := peer.Call(ctx, "POST", "/mail/_forcemerge?max_num_segments=1", nil, nil); err != nil {
-		return spent, merged, err
+		return spent, err
 	}
-	merged = time.Since(start)
 	spent.disk, err = indexSize(ctx, peer, "mail")
-	return spent, merged, err
+	return spent, err
 }
 
 func indexSize(ctx context.Context, peer *opensearch.Server, index string) (int64, error) {
