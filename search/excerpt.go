@@ -45,7 +45,8 @@ func (p *paste) closestLines(record *corpus.Record) corpus.Excerpt {
 		q.consider(kept, 1)
 	}
 	for i := range record.Remedies {
-		if remedy := &record.Remedies[i]; remedyCounts*p.weightOfHashes(remedy.Words) > q.held || q.held == 0 {
+		remedy := &record.Remedies[i]
+		if mayDoBetter := q.held == 0 || remedyCounts*p.weightOfHashes(remedy.Words) > q.held; mayDoBetter {
 			q.consider(corpus.Excerpt{MessageID: cmp.Or(remedy.MessageID, record.Opening.MessageID), Text: remedy.Excerpt}, remedyCounts)
 		}
 	}
@@ -63,8 +64,8 @@ const repeatedPairs, enoughShown = 0.8, 0.7
 
 // findRepeat reads the first thread, in the rare case that it repeats the paste in lines that its record lacks.
 func (s *Searcher) findRepeat(ctx context.Context, p *paste, viewer corpus.Viewer, first *found) error {
-	const mostSearched = 256 << 10 // bytes
-	if first.features[pairsInThread] < repeatedPairs || len(p.pairs) < 3 {
+	const fewestPairs, mostSearched = 3, 256 << 10
+	if first.features[pairsInThread] < repeatedPairs || len(p.pairs) < fewestPairs {
 		return nil
 	}
 	r := p.result(*first)
