@@ -252,3 +252,15 @@ func TestWhyAddsUpToTheConfidence(t *testing.T) {
 		t.Errorf("the factors give %v and %v, for the score %v and the confidence %v", sum(remedy.Why), chance, score.Value, remedy.Confidence)
 	}
 }
+
+func TestTheHeadlineSaysWhenAKnownErrorsRemediesAreForOthers(t *testing.T) {
+	f := newFixture(t)
+	f.add(map[string][]string{
+		"asked": {"It stops at night", "It stops with:\n\n" + spoolError},
+		"near": {"Cannot seal journal segment", "spoold: error: cannot seal journal segment: lease expired, generation unknown",
+			"Two daemons share that journal, so the lease is lost. You need to stop the second one with spoolctl stop --all.", "That worked, thanks!"},
+	})
+	if answer := f.ask(spoolError); answer.Headline != "Known error, but no fix is known. Here are things to try from similar threads." {
+		t.Errorf("%q heads %q", answer.Headline, excerpts(answer))
+	}
+}

@@ -63,8 +63,10 @@ func (p *paste) headline(a *Answer) string {
 		return "This error has many causes. Here are things to try."
 	case p.hasManyCauses(a):
 		return "This error has many causes, and no remedy stands out."
-	case a.Verdict == Known && tries:
+	case a.Verdict == Known && slices.ContainsFunc(a.Remedies, func(r Remedy) bool { return r.Matched.Same }):
 		return "Known error, but no sure fix. Here are things to try."
+	case a.Verdict == Known && tries:
+		return "Known error, but no fix is known. Here are things to try from similar threads."
 	case a.Verdict == Known:
 		return "Known error, but no fix is known."
 	case tries:
