@@ -29,7 +29,7 @@ func holds(thread *corpus.Thread, text string) bool {
 func TestTheGistKeepsWhatIsNewAndWhatFails(t *testing.T) {
 	routine := strings.Repeat("The run takes a long time, and we have looked at it again and again.\n\n", 30)
 	const wrapped = "After the restart, the checkpoint failed to load and the whole run was\nrolled back to where it began."
-	thread := threadOf(routine+"We build against libtidal with the hydrostatic preconditioner.\n\n"+routine+wrapped+
+	thread := threadOf(routine + "We build against libtidal with the hydrostatic preconditioner.\n\n" + routine + wrapped +
 		"\n\nError: cannot open stripe manifest\n\n-- \nPat Doe, Institute of Limnology\n")
 	for text, want := range map[string]bool{"hydrostatic preconditioner": true, wrapped: true, "stripe manifest": false, "Limnology": false, "again and again": false} {
 		if holds(thread, text) != want {
