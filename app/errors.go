@@ -12,6 +12,7 @@ import (
 	"errlore/corpus"
 	"errlore/corpus/store"
 	"errlore/index/live"
+	"errlore/index/opensearch"
 )
 
 // MaxPaste is the limit on a paste, in bytes.
@@ -47,7 +48,7 @@ func Status(err error) int {
 	case errors.Is(err, ErrPasteTooLarge):
 		return http.StatusRequestEntityTooLarge
 	case errors.Is(err, ErrIndexBusy), errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled),
-		errors.As(err, &unreachable), store.Unreachable(err):
+		errors.As(err, &unreachable), store.Unreachable(err), errors.Is(err, opensearch.ErrUnreachable):
 		return http.StatusServiceUnavailable
 	}
 	return http.StatusInternalServerError

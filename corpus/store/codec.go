@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -36,6 +37,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+var errDamaged = errors.New("the database is damaged")
+
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // encode is for small values, which zstd would not shrink.
@@ -43,7 +46,7 @@ func encode[T any](value T) []byte { return must(sharedCodec().encoder.Marshal(v
 
 func decode[T any](data []byte, value *T) error {
 	if err := sharedCodec().decoder.Unmarshal(data, value); err != nil {
-		return fmt.Errorf("the database is damaged: %w", err)
+		return fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	return nil
 }
@@ -61,7 +64,7 @@ func decompress[T any](data []byte, value *T) (err error) {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	if *buffer, err = sharedCodec().decompressor.DecodeAll(data, (*buffer)[:0]); err != nil {
-		return fmt.Errorf("the database is damaged: %w", err)
+		return fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	return decode(*buffer, value)
 }

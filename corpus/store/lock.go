@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
+	"io"
 )
 
 // Shared reports whether the store is one that several machines can use.
@@ -24,9 +25,10 @@ func (s *Store) Exclusively(ctx context.Context, name string, work func() error)
 	return work()
 }
 
-// Unreachable reports whether an error means that the database could not be reached or is restarting.
+// Unreachable reports whether an error means that the database could not be reached, hung up or is restarting.
 func Unreachable(err error) bool {
 	var state interface{ SQLState() string }
 	restarting := errors.As(err, &state) && state.SQLState()[:2] == "57"
-	return errors.Is(err, driver.ErrBadConn) || restarting
+	hungUp := errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, errDamaged)
+	return errors.Is(err, driver.ErrBadConn) || hungUp || restarting
 }

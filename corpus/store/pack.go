@@ -110,7 +110,7 @@ func (tx *Tx) message(at location) (corpus.Message, error) {
 		return corpus.Message{}, err
 	}
 	if at.Slot >= len(opened.messages) {
-		return corpus.Message{}, fmt.Errorf("the database is damaged: pack %d has no slot %d", at.Pack, at.Slot)
+		return corpus.Message{}, fmt.Errorf("%w: pack %d has no slot %d", errDamaged, at.Pack, at.Slot)
 	}
 	return opened.messages[at.Slot], nil
 }

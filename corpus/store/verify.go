@@ -17,10 +17,10 @@ func (s *Store) Verify(ctx context.Context) (found Inventory, err error) {
 	if !s.postgres {
 		faults, err := collect(ctx, s, only[string], `PRAGMA integrity_check(5)`)
 		if err != nil {
-			return found, fmt.Errorf("the database is damaged: %w", err)
+			return found, fmt.Errorf("%w: %w", errDamaged, err)
 		}
 		if !slices.Equal(faults, []string{"ok"}) {
-			return found, fmt.Errorf("the database is damaged: %s", strings.Join(faults, "; "))
+			return found, fmt.Errorf("%w: %s", errDamaged, strings.Join(faults, "; "))
 		}
 	}
 	for after, more := int64(0), true; more; {
@@ -46,7 +46,7 @@ func (tx *Tx) verifyFamilies(ids []int64, found *Inventory) error {
 	for _, family := range families {
 		for i, member := range family.members {
 			if corpus.HashOf(family.Messages[i].Key) != member.KeyHash {
-				return fmt.Errorf("the database is damaged: slot %d of pack %d holds the wrong message", member.At.Slot, member.At.Pack)
+				return fmt.Errorf("%w: slot %d of pack %d holds the wrong message", errDamaged, member.At.Slot, member.At.Pack)
 			}
 		}
 		found.Messages += len(family.members)

@@ -12,11 +12,18 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"time"
 )
 
 // callTimeout bounds the slowest call, which is a merge of segments.
 const callTimeout = 30 * time.Minute
+
+// ErrUnreachable says that the server did not answer, or cannot for now.
+var ErrUnreachable = errors.New("OpenSearch is not available")
+
+// outageStatuses come from a server that is starting or overloaded, or from a proxy before one that is down.
+var outageStatuses = []int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
 
 // errMissing says that there is no such index or document.
 var errMissing = errors.New("not there")
@@ -60,13 +67,15 @@ func (c *client) call(ctx context.Context, method, path string, body []byte, rep
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return fmt.Errorf("OpenSearch: %w", err)
+		return fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	switch {
 	case err != nil:
-		return fmt.Errorf("OpenSearch: %w", err)
+		return fmt.Errorf("%w: %w", ErrUnreachable, err)
+	case slices.Contains(outageStatuses, response.StatusCode):
+		return fmt.Errorf("%w: %s: %s", ErrUnreachable, response.Status, errorType(answer))
 	case response.StatusCode == http.StatusNotFound:
 		return fmt.Errorf("OpenSearch: %s: %w", path, errMissing)
 	case response.StatusCode >= http.StatusMultipleChoices:

@@ -64,6 +64,16 @@ func TestCredentialsTravelOverTLSAndStayOutOfErrors(t *testing.T) {
 	}
 }
 
+func TestOnlyAPassingFailureIsAnOutage(t *testing.T) {
+	for status, want := range map[int]bool{http.StatusServiceUnavailable: true, http.StatusBadGateway: true, http.StatusForbidden: false} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
+		if _, err := open(t, Config{URL: server.URL}).Checkpoint(t.Context()); err == nil || errors.Is(err, ErrUnreachable) != want {
+			t.Errorf("status %d gives %v; an outage: want %t", status, err, want)
+		}
+		server.Close()
+	}
+}
+
 func TestAServerSeesWhatAnotherChanged(t *testing.T) {
 	config := Config{URL: services.OpenSearch(t)}
 	reader, writer := open(t, config), open(t, config)
