@@ -87,6 +87,8 @@ const (
 	success   = worked | found
 	evasion   = question | asksInfo | diagnose | looking | redirect | unsure | noRepro | meToo | plea
 	remedy    = advice | command | workaround | released | instead
+	// offers are all that may put something forward.
+	offers = success | remedy | cure | cause | because | nudge | did | option | example | defect | limit | upgrade | upcoming | reference | link
 )
 
 func (c cues) has(some cues) bool { return c&some != 0 }

@@ -42,7 +42,7 @@ func (s *survey) remediesIn(j Judged, marked bool) []corpus.Remedy {
 	}
 	var all []corpus.Remedy
 	for _, e := range t.excerpts {
-		if worthTrying := t.tellsWhatToDo(e) && !t.onlyNarrates(e, j); !marked && !worthTrying {
+		if worthTrying := t.tellsWhatToDo(e) && !t.onlyNarrates(e, j) && !t.onlyRemarks(e); !marked && !worthTrying {
 			continue
 		}
 		remedy = remedy.Quoting(t.quoteExcerpt(e))

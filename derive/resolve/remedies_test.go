@@ -43,6 +43,43 @@ func TestWhatIsNeverARemedy(t *testing.T) {
 	}
 }
 
+func TestSharedTroubleAndSmallTalkLeaveAThreadOpen(t *testing.T) {
+	for _, reply := range []string{
+		"Same problem on Debian 12 with frob 2.4.",
+		"I ran into the same thing yesterday with the 2.4 release.",
+		"Seeing this too with frob-tools 4.1.5.",
+		"+1, it crashes for us since the last update.",
+		"The daemon hangs here as well, right after it starts.",
+		"Mine stops at the same step with exit code 139.",
+		"Still broken for us after the upgrade.",
+		"We have been seeing these failures since March on all of our nodes.",
+		"That is very strange, I have never seen anything like it.",
+		"I am away until Monday and will reply on my return.",
+		"I have forwarded your message to the developers.",
+		"Welcome to the list, and good luck with your thesis.",
+	} {
+		thread := derive.Thread(mail("frobd fails to start", question, "Kim Poe: "+reply))
+		if len(thread.Remedies) > 0 || thread.Resolution.Status != corpus.Open {
+			t.Errorf("%q makes the thread %s, with %d remedies", reply, thread.Resolution.Status, len(thread.Remedies))
+		}
+	}
+}
+
+func TestSharedTroubleWithItsCureIsARemedy(t *testing.T) {
+	for _, reply := range []string{
+		"We saw the same crash, and it went away with ulimit -s unlimited.",
+		"I had the same problem; the cause was an old libfrob on LD_LIBRARY_PATH.",
+		"I had this too. In my case the disk was full.",
+		"Same problem here. Downgrading to 3.1 fixed it for us.",
+		"This fails on NFS too, so put the spool on a local disk.",
+		"Your frob.conf names the port twice, which makes the second bind fail.",
+	} {
+		if got := remedies("Kim Poe: " + reply); len(got) != 1 {
+			t.Errorf("%q gives %+v", reply, got)
+		}
+	}
+}
+
 func TestAnEmptyBlockOfCodeIsNotQuoted(t *testing.T) {
 	got := remedies("Sam Roe: You need to install the frob tools first. Type this into a terminal:\n\n```\n```")
 	if len(got) != 1 || strings.Contains(got[0].Excerpt, "`") {

@@ -39,7 +39,9 @@ func (m *Model) infer(thread *corpus.Thread) (corpus.Resolution, []corpus.Remedy
 	s := m.survey(thread)
 	verdict := s.judge(m)
 	remedies := s.remedies(verdict.Judged)
-	if verdict.Status == corpus.Open {
+	best := &s.turns[verdict.Best.Position]
+	isSmallTalk := verdict.Status == corpus.Suggested && best.onlyRemarks(best.bestExcerpt())
+	if verdict.Status == corpus.Open || isSmallTalk {
 		open.Reason = s.whyOpen()
 		return open, remedies
 	}

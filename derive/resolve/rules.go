@@ -114,7 +114,6 @@ func (t *turn) offersNothing(forum bool) bool {
 		stillStuck := t.verdict == fails || t.said.has(plea|willTry) || onlyReports
 		return !settles && stillStuck
 	}
-	const offers = success | remedy | cause | because | nudge | did | option | example | defect | limit | upgrade | upcoming | reference | link
 	curt := t.words < 4 && t.technical == 0
 	evades := curt || t.said.has(asksInfo|looking|meToo|redirect|noRepro)
 	return !t.said.has(offers) && t.codeLines == 0 && evades

@@ -33,6 +33,14 @@ func (t *turn) onlyNarrates(e excerpt, j Judged) bool {
 	return j.Worked < likely
 }
 
+// onlyRemarks recognises words that neither sound like a remedy nor have the phrasing of one. Nine in ten
+// such are small talk, or someone's own trouble.
+func (t *turn) onlyRemarks(e excerpt) bool {
+	const soundsFrom, ownSoundsFrom = 0.15, 0.25
+	isPlain := !t.anyIn(e, func(p passage) bool { return p.code || p.cues.has(offers|learned) })
+	return isPlain && (e.peak < soundsFrom || e.peak < ownSoundsFrom && t.says(e, self))
+}
+
 func (t *turn) says(e excerpt, some cues) bool {
 	return t.anyIn(e, func(p passage) bool { return p.cues.has(some) })
 }
@@ -56,7 +64,7 @@ func (t *turn) hasSubstance(p passage) bool {
 		return p.suggests() && !isOpenQuestion(text)
 	}
 	// "It would help to know which release you are using" explains nothing.
-	explains := p.cues.has(cause|did|upgrade) && !p.cues.has(asksInfo)
+	explains := p.cues.has(cause|did|upgrade) && !p.cues.has(asksInfo) && p.cues&(cause|did|fails) != fails
 	if explains || p.cues.has(remedy|cure|nudge) {
 		return len(strings.Fields(text)) > 1
 	}
@@ -65,7 +73,7 @@ func (t *turn) hasSubstance(p passage) bool {
 	if reportsOwn && p.technical == 0 && p.words <= 3*fewestWords {
 		return false
 	}
-	return len(strings.Fields(text)) >= fewestWords && !p.cues.has(asksInfo|plea|meToo|fails|gratitude|worked|works|looking)
+	return len(strings.Fields(text)) >= fewestWords && !p.cues.has(asksInfo|plea|meToo|fails|gratitude|glad|worked|works|looking)
 }
 
 // suggests reports whether a question puts something forward, as "Have you tried the other driver?" does.
