@@ -62,6 +62,9 @@ const (
 	unchanged
 	you
 	self
+	yes
+	tried
+	elsewhere // "it worked last week"
 	// These come from the shape of a sentence, not from a phrase.
 	question
 	hoped  // "if that works"
@@ -76,13 +79,14 @@ var cueNames = []string{
 	"hopehelps", "willtry", "asksinfo", "norepro", "looking", "redirect", "unsure", "advice", "command",
 	"option", "instead", "example", "cause", "seems", "defect", "limit", "workaround", "upgrade",
 	"reference", "released", "upcoming", "metoo", "trouble", "announce", "wish", "diagnose", "credit",
-	"lately", "because", "nudge", "cure", "unchanged", "you", "self", "question", "hoped", "partly", "link",
-	"applied", "correction", "yes", "no",
+	"lately", "because", "nudge", "cure", "unchanged", "you", "self", "yes", "tried", "elsewhere",
+	"question", "hoped", "partly", "link",
+	"applied", "correction", "no",
 }
 
 // Families of cues.
 const (
-	grammar   = negation | hedge | lately | you | self
+	grammar   = negation | hedge | lately | you | self | tried
 	gratitude = thanks | bigThanks | politeThanks | reportThanks
 	success   = worked | found
 	evasion   = question | asksInfo | diagnose | looking | redirect | unsure | noRepro | meToo | plea

@@ -19,13 +19,30 @@ func (s *survey) confirmer(fix int) *turn {
 		switch t := &s.turns[i]; {
 		case t.byAsker() && t.said.has(success) && !t.onlyContrasts():
 			return t
-		case t.byAsker() && t.said.has(works) && t.content():
+		case t.byAsker() && t.testimony(works) != "" && t.content():
 			weak = cmp.Or(weak, t)
-		case t.person != s.turns[fix].person && t.verdict == worked && t.said.has(worked):
+		case t.person != s.turns[fix].person && t.verdict == worked && t.testimony(worked) != "":
 			byOther = cmp.Or(byOther, t)
 		}
 	}
 	return cmp.Or(weak, byOther)
+}
+
+// testimony returns the first sentence with a cue in which the author tells what they saw come right.
+// "It works now" does, and "this filter works for any shape" does not.
+func (t *turn) testimony(cue cues) string {
+	const (
+		tells   = did | tried | credit | gratitude | praise | yes | learned | cure | released | lately
+		doubts  = partly | fails | question | hoped | looking
+		maxCurt = 6
+	)
+	for _, p := range t.passages {
+		firstHand := p.cues.has(tells) || p.words <= maxCurt
+		if p.cues.has(cue) && firstHand && !p.cues.has(doubts) && !p.manners {
+			return t.textOf(p)
+		}
+	}
+	return ""
 }
 
 // onlyContrasts recognises a case that works, told to show up the one that still does not.
@@ -41,7 +58,7 @@ func (s *survey) whyConfirmed(fix int) string {
 		return "the asker reported " + by.quote(worked, cure, found, works)
 	case by != nil:
 		return by.who() + " replied " + by.quote(worked, works, found)
-	case t.said.has(worked) && t.said.has(found|did|cure|meToo) && !t.byAsker():
+	case t.testimony(worked) != "" && t.said.has(found|did|cure|meToo) && !t.byAsker():
 		return t.who() + " reported " + t.quote(worked)
 	}
 	for i := fix; i < len(s.turns); i++ {
@@ -113,7 +130,7 @@ func (t *turn) who() string {
 // quote returns, in quotation marks, the words that show the first of the cues that the message has.
 func (t *turn) quote(wanted ...cues) string {
 	for _, cue := range wanted {
-		if sentence := t.sentenceWith(cue); sentence != "" {
+		if sentence := cmp.Or(t.testimony(cue), t.sentenceWith(cue)); sentence != "" {
 			return "“" + around(ascii.Squeeze(sentence), cue) + "”"
 		}
 	}

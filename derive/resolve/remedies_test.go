@@ -116,20 +116,6 @@ func TestEachRemedyIsTiedToItsProblem(t *testing.T) {
 	}
 }
 
-func TestAHopeConfirmsNothing(t *testing.T) {
-	for _, hope := range []string{
-		"Pat Doe: Thanks, I will try this to see whether it solves the problem.",
-		"Pat Doe: I added it, but the results are the same.",
-		"Sam Roe: Please try that, and see if it fixed the problem.",
-	} {
-		for _, r := range remedies(advice, hope) {
-			if r.Status != corpus.Suggested {
-				t.Errorf("after %q, %q is %s", hope, r.Excerpt, r.Status)
-			}
-		}
-	}
-}
-
 func TestARemedyKeepsItsDiagnosisAndItsWholeCommand(t *testing.T) {
 	chatter := strings.Repeat("We met many people at the workshop in spring, and talked for days. ", 12)
 	steps := "$ brew services stop frob\n$ rm /usr/local/var/frob.pid\n$ brew services start frob"

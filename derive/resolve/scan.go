@@ -8,6 +8,9 @@ const negationReach, hedgeReach = 4, 6
 // claims are the cues that a negation or a hedge can undo.
 const claims = worked | works | found | released
 
+// unreal are the cues after which a clause tells what may be, and not what was.
+const unreal = hedge | diagnose | willTry | hopeHelps | advice | option | unsure
+
 // scanner gathers the cues of one sentence.
 type scanner struct {
 	all                       cues
@@ -66,7 +69,7 @@ func (s *scanner) note(cue cues, at int) {
 		cue = hedge
 	case cue.has(negation):
 		s.negatedUntil = at + negationReach
-	case cue.has(hedge | diagnose | willTry):
+	case cue.has(unreal):
 		s.hedgedUntil = at + hedgeReach
 	case cue.has(contrast):
 		s.hedgedUntil, s.negatedUntil = -1, -1
@@ -75,7 +78,10 @@ func (s *scanner) note(cue cues, at int) {
 		}
 	}
 	if cue.has(fails|negation) && s.all.has(partly) {
-		s.all &^= worked | works // "works here, but not on the cluster"
+		s.all &^= worked | works | released // "works here, but not on the cluster"
+	}
+	if cue.has(worked) && !s.all.has(contrast) {
+		s.all &^= fails // "I tried that, and it worked"
 	}
 	s.all |= cue
 }
@@ -86,6 +92,9 @@ func (s *scanner) result() cues {
 	}
 	if s.all.has(noRepro) && !s.all.has(gratitude|credit|lately) {
 		s.all &^= worked // "which works for me"
+	}
+	if s.all.has(elsewhere) && !s.all.has(lately|credit) {
+		s.all &^= worked | works
 	}
 	if s.all.has(works) && s.all.has(lately|credit) && !s.all.has(contrast|fails) {
 		s.all |= worked // "with your patch, the tests pass"

@@ -1,0 +1,74 @@
+package resolve_test
+
+import (
+	"slices"
+	"testing"
+
+	"errlore/corpus"
+)
+
+func confirms(reply string) bool {
+	return slices.ContainsFunc(remedies(advice, reply), func(r corpus.Remedy) bool { return r.Status == corpus.Confirmed })
+}
+
+func TestWhatConfirmsNothing(t *testing.T) {
+	for kind, replies := range map[string][]string{
+		"a hope": {
+			"Pat Doe: Thanks, I will try this to see whether it solves the problem.",
+			"Pat Doe: Thanks, once this is fixed I can submit the paper.",
+			"Pat Doe: Thanks. I am not sure that this solved the problem.",
+			"Pat Doe: Thanks. This needs to be fixed in the package.",
+			"Sam Roe: Please try that, and see if it fixed the problem.",
+			"Kim Poe: Let us know if the problem goes away.",
+			"Kim Poe: With that you should be all set.",
+		},
+		"a failure": {
+			"Pat Doe: I added it, but the results are the same.",
+			"Pat Doe: It does not work now.",
+			"Pat Doe: It hangs now.",
+			"Pat Doe: Thanks. The problem was not solved by this.",
+			"Pat Doe: That fixed the warning, but the crash is still there.",
+			"Pat Doe: It works on Windows, but fails everywhere else.",
+		},
+		"a relapse": {
+			"Pat Doe: It worked once, but the second run crashed again.",
+			"Pat Doe: I thought that fixed it, but it came back this morning.",
+			"Pat Doe: Thanks, it worked for a while, then the same error came back.",
+		},
+		"another time or person": {
+			"Pat Doe: It worked before the upgrade.",
+			"Pat Doe: It used to work fine on the old cluster.",
+			"Pat Doe: Thanks. Last week it worked perfectly with the same file.",
+			"Pat Doe: Thanks. My colleague says it worked for him.",
+		},
+		"something else that works": {
+			"Pat Doe: Thanks. It helps to learn how the daemon picks its port.",
+			"Pat Doe: Thanks. I was able to reproduce the crash on a second node.",
+			"Pat Doe: Thanks. Our other service works fine with the same port.",
+			"Kim Poe: This works also when a site has several kinds of network.",
+		},
+	} {
+		for _, reply := range replies {
+			if confirms(reply) {
+				t.Errorf("%s confirms: %q", kind, reply)
+			}
+		}
+	}
+}
+
+func TestWhatConfirms(t *testing.T) {
+	for _, reply := range []string{
+		"I tried it and it works.",
+		"Thanks, the job ran to completion this time.",
+		"That seems to have done it.",
+		"It binds fine now.",
+		"Good call, no more bind errors.",
+		"Thank you, reinstalling frob worked.",
+		"It had been failing since last week, and your setting fixed it.",
+		"That fixed it. It had worked before the upgrade, which confused me.",
+	} {
+		if !confirms("Pat Doe: " + reply) {
+			t.Errorf("%q does not confirm", reply)
+		}
+	}
+}
