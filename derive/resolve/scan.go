@@ -60,6 +60,9 @@ func lastClause(terms []term) int {
 // note adds the cues of a phrase. A claim that something works is turned round by a negation just
 // before it, and is only a hope after "if" or "should", or in a question.
 func (s *scanner) note(cue cues, at int) {
+	if cue.has(fails) {
+		cue &^= claims // "it hangs now" has the shape of "it starts now"
+	}
 	switch {
 	case cue.has(claims) && at <= s.negatedUntil:
 		cue = fails
