@@ -93,7 +93,11 @@ func (b *Bench) OpenSearch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	bare, err := warmed(ctx, match(peer, false), b.Queries, 6)
+	var whole, bare latencies
+	err = b.serving(ctx, "data", func(s *server) (err error) {
+		whole, bare, err = inTurns(ctx, s.search, match(peer, false), b.Queries)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -105,9 +109,11 @@ func (b *Bench) OpenSearch(ctx context.Context) error {
 	spent.memory = peakMemory(peer.PID())
 	heading("OpenSearch", "Peer", "errlore is better by")
 	o.compareSearch("Search with excerpts", full)
-	o.compareSearch("Search for bare ids", bare)
 	row("Searches a second, 8 clients, with excerpts", fmt.Sprintf("%.0f", perSecond), ratio(o.perSecond, perSecond))
 	o.compareCost("Loading threads that are already parsed", spent)
+	heading("Taking turns", "errlore's whole reply", "OpenSearch's bare ids", "errlore is better by")
+	row("Search, median", whole.show(0.5), bare.show(0.5), bare.over(whole, 0.5))
+	row("Search, p95", whole.show(0.95), bare.show(0.95), bare.over(whole, 0.95))
 	return err
 }
 

@@ -139,6 +139,27 @@ func warmed(ctx context.Context, search searcher, queries []Query, passes int) (
 	return times, err
 }
 
+// inTurns times two searchers that are close in speed. They alternate passes, so that a slow spell of the machine falls on both.
+func inTurns(ctx context.Context, one, other searcher, queries []Query) (latencies, latencies, error) {
+	const warming, timed = 6, 8
+	times := [2]latencies{{}, {}}
+	for pass := range warming + timed {
+		for i, search := range []searcher{one, other} {
+			took, err := timeEach(ctx, search, queries)
+			if err != nil {
+				return nil, nil, err
+			}
+			if pass < warming {
+				continue
+			}
+			for size := range took {
+				times[i][size] = append(times[i][size], took[size]...)
+			}
+		}
+	}
+	return times[0], times[1], nil
+}
+
 // throughput returns the searches a second that eight clients get, over whole passes of the queries.
 func throughput(ctx context.Context, search searcher, queries []Query, passes int) (float64, error) {
 	var next atomic.Int64
