@@ -61,7 +61,7 @@ func lastClause(terms []term) int {
 // before it, and is only a hope after "if" or "should", or in a question.
 func (s *scanner) note(cue cues, at int) {
 	if cue.has(fails) {
-		cue &^= claims // "it hangs now" has the shape of "it starts now"
+		cue &^= claims // "it reads nothing now" has the shape of "it reads the file now"
 	}
 	switch {
 	case cue.has(claims) && at <= s.negatedUntil:
