@@ -12,7 +12,7 @@ import (
 	"errlore/search"
 )
 
-const remedyPenalty, confidencePenalty = 5, 1
+const remedyPenalty, confidencePenalty = 10, 1
 
 // answerModels holds a model that was fitted without each fold, and last the one fitted on everything.
 type answerModels [fixes.Folds + 1]*search.Model

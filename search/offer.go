@@ -18,6 +18,9 @@ const (
 	maxOffers = 24
 )
 
+// widestGap is the gap in rank past which a wider one says no more.
+const widestGap = 25
+
 // offer is a remedy, measured against a paste.
 type offer struct {
 	*corpus.Remedy
@@ -29,10 +32,13 @@ type offer struct {
 	home   *corpus.Record
 	// behind is how far the thread's rank is below the first's.
 	behind float32
+	// lead is the mean of behind over all offers: how far the first thread stands out.
+	lead float32
 	// promise is how good it looks before it is scored.
 	promise float32
 	tie
 	overlap
+	likeness likeness
 	score float32
 	// overruled is set when an admin has since put another fix over it.
 	overruled bool
@@ -62,6 +68,8 @@ func (s *Searcher) offers(p *paste, threads []found) []*offer {
 	slices.SortStableFunc(all, func(a, b *offer) int { return cmp.Compare(b.promise, a.promise) })
 	all = all[:min(len(all), maxOffers)]
 	p.compareAdvice(all)
+	p.compareProblems(all)
+	measureLead(all)
 	markOverruled(all)
 	for _, o := range all {
 		o.score = s.model.remedy.Score(o)
@@ -70,9 +78,19 @@ func (s *Searcher) offers(p *paste, threads []found) []*offer {
 	return all
 }
 
+func measureLead(all []*offer) {
+	var sum float32
+	for _, o := range all {
+		sum += o.behind
+	}
+	for _, o := range all {
+		o.lead = sum / float32(len(all))
+	}
+}
+
 // offersOf returns a thread's own remedies, and the fix of the thread that it refers to.
 func (p *paste) offersOf(thread *found, place int, topRank float32) (all []*offer) {
-	blank := offer{paste: p, thread: thread, place: place, behind: max(topRank-thread.rank, 0), home: thread.record}
+	blank := offer{paste: p, thread: thread, place: place, behind: min(max(topRank-thread.rank, 0), widestGap), home: thread.record}
 	shown := p.positionsShowing(thread)
 	var bestProblem float32
 	for i := range thread.record.Remedies {

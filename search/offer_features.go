@@ -16,7 +16,8 @@ var remedyFeatures = []linear.Feature[*offer]{
 	{Name: "any", Of: func(*offer) float32 { return 1 }},
 
 	{Name: "thread: place", Of: func(o *offer) float32 { return 2 * linear.Count(o.place) }},
-	{Name: "thread: behind the first", Of: func(o *offer) float32 { return min(o.behind, 25) / 10 }},
+	{Name: "thread: behind the first", Of: func(o *offer) float32 { return o.behind / 10 }},
+	{Name: "thread: lead of the first", Of: func(o *offer) float32 { return o.lead / 10 }},
 	{Name: "thread: closeness", Of: func(o *offer) float32 { return o.thread.closeness }},
 	{Name: "thread: remedies", Of: func(o *offer) float32 { return 2 * linear.Count(len(o.home.Remedies)) }},
 	{Name: "thread: solved", Of: func(o *offer) float32 { return linear.Flag(o.home.Status().Solved()) }},
@@ -27,7 +28,11 @@ var remedyFeatures = []linear.Feature[*offer]{
 		return share(o.thread.features[wordFrequency], o.paste.best[wordFrequency])
 	}},
 	{Name: "thread: share of the cause", Of: func(o *offer) float32 { return o.paste.causeHeld(o.thread.comparison) }},
+	{Name: "thread: has another name in the error", Of: func(o *offer) float32 { return linear.Flag(o.paste.renames(o.thread.comparison)) }},
+	{Name: "thread: its title's wording in the paste", Of: func(o *offer) float32 { return o.likeness.title }},
+	{Name: "thread: its first error in the paste", Of: func(o *offer) float32 { return o.likeness.question }},
 
+	{Name: "problem: its errors in the paste", Of: func(o *offer) float32 { return o.likeness.problem }},
 	{Name: "problem: shows the error", Of: func(o *offer) float32 { return linear.Flag(o.answersIt) }},
 	{Name: "problem: shows another error", Of: func(o *offer) float32 { return linear.Flag(o.answersOther) }},
 	{Name: "problem: share of the paste", Of: func(o *offer) float32 { return o.problemWords }},
@@ -45,6 +50,7 @@ var remedyFeatures = []linear.Feature[*offer]{
 	{Name: "remedy: merit of its message", Of: func(o *offer) float32 { return linear.LogOdds(o.Merit.Message) }},
 	{Name: "remedy: is the fix", Of: func(o *offer) float32 { return o.Merit.Fix }},
 	{Name: "remedy: worked", Of: func(o *offer) float32 { return linear.Flag(o.Status.Solved()) }},
+	{Name: "remedy: accepted", Of: func(o *offer) float32 { return linear.Flag(o.Status == corpus.Accepted) }},
 	{Name: "remedy: is the asker's", Of: func(o *offer) float32 { return linear.Flag(o.ByAsker) }},
 	{Name: "remedy: is its message's second", Of: func(o *offer) float32 { return linear.Flag(o.isSecond()) }},
 	{Name: "remedy: length", Of: func(o *offer) float32 { return linear.Count(len(o.Excerpt)) - 3 }},
@@ -54,6 +60,7 @@ var remedyFeatures = []linear.Feature[*offer]{
 	{Name: "remedy: rarest word of the paste", Of: func(o *offer) float32 { return o.rarest }},
 	{Name: "remedy: names that the paste lacks", Of: func(o *offer) float32 { return float32(math.Log1p(float64(o.otherNames))) }},
 	{Name: "remedy: names that the paste shares", Of: func(o *offer) float32 { return o.sharedNames / (o.sharedNames + o.otherNames + 0.2) }},
+	{Name: "remedy: its words in the paste", Of: func(o *offer) float32 { return 2 * float32(len(o.Words)-len(o.fresh)) / float32(len(o.Words)+1) }},
 	{Name: "remedy: telling words", Of: func(o *offer) float32 { return linear.Count(len(o.Words)) }},
 	{Name: "remedy: asks for detail", Of: func(o *offer) float32 { return linear.Flag(o.Asks) }},
 	{Name: "remedy: is the asker's, unconfirmed", Of: func(o *offer) float32 { return linear.Flag(o.ByAsker && !o.Status.Solved()) }},
@@ -89,6 +96,8 @@ type choice struct {
 	turn int
 	// agreeing counts the other threads that give the same advice.
 	agreeing int
+	// backed is the offer's backing.
+	backed float32
 	// others sums the odds of the other choices. Where those look good too, the archive knows the subject.
 	others float64
 }
@@ -102,6 +111,8 @@ var confidenceFeatures = []linear.Feature[*choice]{
 	{Name: "any", Of: func(*choice) float32 { return 1 }},
 	{Name: "score", Of: func(c *choice) float32 { return min(c.score, topScore) }},
 	{Name: "the other choices", Of: (*choice).company},
+	{Name: "backed by other threads", Of: func(c *choice) float32 { return float32(math.Log1p(float64(c.backed))) }},
+	{Name: "its problem's errors in the paste", Of: func(c *choice) float32 { return c.likeness.problem }},
 	{Name: "first", Of: func(c *choice) float32 { return linear.Flag(c.turn == 0) }},
 	{Name: "same failure, and it worked", Of: func(c *choice) float32 { return linear.Flag(c.workedForSame()) }},
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"errlore/index"
 	"errlore/index/sketch"
+	"errlore/internal/linear"
 )
 
 // overlap is how a remedy's telling words stand to the paste.
@@ -71,11 +72,26 @@ func (o *offer) problemHolds(word sketch.Hash) bool {
 // norm counts a word more than the remedy has, so that one of two words does not agree with everything.
 func (o *offer) norm() float32 { return root(float32(len(o.Words) + 1)) }
 
-// sameAdvice is the cosine of their words from which two remedies say the same.
-const sameAdvice = 0.45
+// From the cosine likeAdvice of their words, two remedies begin to agree, and from sameAdvice they say the same.
+const likeAdvice, sameAdvice = 0.15, 0.45
+
+func (o *offer) cosine(other *offer) float32 {
+	return float32(common(o.Words, other.Words)) / (o.norm() * other.norm())
+}
 
 func (o *offer) saysSameAs(other *offer) bool {
-	return o.Excerpt == other.Excerpt || float32(common(o.Words, other.Words)) >= sameAdvice*o.norm()*other.norm()
+	return o.Excerpt == other.Excerpt || o.cosine(other) >= sameAdvice
+}
+
+// backing sums the chances of other threads' remedies, each by how far it agrees with this one.
+func (o *offer) backing(all []*offer) (sum float32) {
+	for _, other := range all {
+		if other.home != o.home {
+			agreement := (min(o.cosine(other), sameAdvice) - likeAdvice) / (sameAdvice - likeAdvice)
+			sum += max(agreement, 0) * linear.Chance(other.score)
+		}
+	}
+	return sum
 }
 
 // common counts the hashes that two sorted lists share.

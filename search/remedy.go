@@ -46,7 +46,7 @@ func choose(offers []*offer) []*choice {
 			}
 			return same
 		})
-		chosen = append(chosen, &choice{offer: best, turn: len(chosen), agreeing: len(agreeing)})
+		chosen = append(chosen, &choice{offer: best, turn: len(chosen), agreeing: len(agreeing), backed: best.backing(offers)})
 	}
 	for _, c := range chosen {
 		for _, other := range chosen {

@@ -71,6 +71,12 @@ func (p *paste) causeHeld(c *comparison) float32 {
 	return 0
 }
 
+// renames reports whether the thread has the wording of the paste's cause, with another name in it.
+func (p *paste) renames(c *comparison) bool {
+	cause := p.cause()
+	return cause >= 0 && c.errors[cause].renamed
+}
+
 // same reports whether the thread shows the paste's error, on distinctive evidence. That needs the error
 // itself: countless failures share a stack or a wrapper.
 func (p *paste) same(c *comparison) bool {
