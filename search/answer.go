@@ -80,7 +80,9 @@ type Result struct {
 	// Score is between 0 and 1.
 	Score float64
 	// Same says that the thread shows the paste's error, on distinctive evidence.
-	Same     bool
+	Same bool
+	// renamed says that it shows the error's wording with another name in it.
+	renamed  bool
 	Match    corpus.Excerpt
 	Evidence Evidence
 	// VersionAdvice compares the paste's versions with those of the thread's fix.

@@ -24,7 +24,7 @@ const (
 
 // result gives the evidence that a thread's record holds.
 func (p *paste) result(f found) Result {
-	r := Result{Record: f.record, Score: f.score, Same: f.same, Elsewhere: f.elsewhere}
+	r := Result{Record: f.record, Score: f.score, Same: f.same, renamed: p.renames(f.comparison), Elsewhere: f.elsewhere}
 	p.showErrors(&r, f.comparison)
 	p.showTrace(&r, f.comparison)
 	p.showVersions(&r, &f)

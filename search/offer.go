@@ -39,7 +39,7 @@ type offer struct {
 	tie
 	overlap
 	likeness likeness
-	score float32
+	score    float32
 	// overruled is set when an admin has since put another fix over it.
 	overruled bool
 	// fit is set for a remedy from documentation.

@@ -78,6 +78,42 @@ func TestAdviceAboutAnotherThingSinks(t *testing.T) {
 	}
 }
 
+func TestAMessageWithAnotherNameIsSimilar(t *testing.T) {
+	f := newFixture(t)
+	const missing = "Error: there is no package called '%s'"
+	f.add(map[string][]string{"a": {"Check fails", fmt.Sprintf(missing, "zebra"), "You need to list the package under Suggests."}})
+	got := f.ask(fmt.Sprintf(missing, "lemur"))
+	if got.Verdict != search.Similar || !strings.Contains(got.Headline, "another name") {
+		t.Errorf("got %s: %s", got.Verdict, got.Headline)
+	}
+}
+
+func TestAThreadAboutTheErrorBeatsOneThatShowsItInPassing(t *testing.T) {
+	f := newFixture(t)
+	f.add(map[string][]string{
+		"a": {"Spool stops", "spoold: error: mirror disk was pulled out of its bay\n" + spoolError, "You need to run bayctl attach --mirror."},
+		"b": {"Spool stops", spoolError + "\nThe mirror disk sits in its bay, and was not pulled out.", "You need to run spoolctl renew --journal."},
+	})
+	if got := f.ask(spoolError); len(got.Remedies) == 0 || got.Remedies[0].Record.ID != "b" {
+		t.Errorf("got %q", excerpts(got))
+	}
+}
+
+func TestAdviceThatOtherThreadsBackIsSurer(t *testing.T) {
+	confidence := func(others string) float64 {
+		f := newFixture(t)
+		f.add(map[string][]string{
+			"a": {"Cannot seal journal segment", spoolError, "The lease is stale. You need to run spoolctl renew --journal."},
+			"b": {"Spool stops", spoolError, others},
+		})
+		return f.ask(spoolError).Remedies[0].Confidence
+	}
+	backed := confidence("You need to run spoolctl renew on the head node, as root, once the backup has finished.")
+	if alone := confidence("You need to run bayctl attach on the head node, as root, once the backup has finished."); backed <= alone {
+		t.Errorf("backed advice has %v, and advice that stands alone %v", backed, alone)
+	}
+}
+
 func TestAdviceForAnotherPlatformSinks(t *testing.T) {
 	f := newFixture(t)
 	f.add(map[string][]string{

@@ -29,7 +29,9 @@ func (p *paste) closeness(c *comparison) float32 {
 	if p.form == focus.Letter { // no thread repeats a letter, but one on its subject shares its title and half its words
 		closeness = max(closeness, 0.5*f[wordsInThread]+0.25*f[titleInPaste]+0.15*f[headingInThread])
 	}
-	if p.namesProgram(c) {
+	// The asker's own name is rare, and outweighs the rest of "could not find function 'frob'".
+	hasWording := p.renames(c) && f[wordingInThread] >= near
+	if hasWording || p.namesProgram(c) {
 		closeness = max(closeness, near)
 	}
 	return min(closeness, 1)
@@ -69,6 +71,8 @@ func (p *paste) headline(a *Answer) string {
 		return "Known error, but no fix is known. Here are things to try from similar threads."
 	case a.Verdict == Known:
 		return "Known error, but no fix is known."
+	case tries && a.Remedies[0].Matched.renamed:
+		return "No exact match, but others met this message with another name in it. Here are things to try."
 	case tries:
 		return "No exact match. Here are things to try from similar threads."
 	}

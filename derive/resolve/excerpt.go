@@ -52,6 +52,7 @@ func (t *turn) findExcerpts() []excerpt {
 		for i := best.first; i <= best.last; i++ {
 			used[i] = true
 		}
+		best = t.trimmed(best)
 		size := t.sizeOf(best) + len(omission)
 		at := slices.IndexFunc(excerpts, func(e excerpt) bool { return e.size+size <= corpus.MaxRemedy })
 		if t.leadsElsewhere(best, excerpts, at) {

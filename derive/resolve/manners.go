@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"errlore/text/ascii"
 	"errlore/text/lines"
 	"errlore/text/prose"
 )
@@ -108,25 +109,36 @@ func (t *turn) markSignOff() {
 // isClosing takes thanks for a closing only where a name is to follow.
 func (t *turn) isClosing(i int) bool {
 	p := t.passages[i]
+	endsInComma := strings.HasSuffix(t.textOf(p), ",")
 	if p.cues.has(gratitude) {
-		return i > 1 && strings.HasSuffix(t.textOf(p), ",")
+		return i > 1 && endsInComma
 	}
-	return lines.IsClosing(t.textOf(p))
+	// "Have a nice day," and "Take care," are told by their place: only a name may follow.
+	leadsToName := i > 0 && endsInComma && p.technical == 0 && (t.endsOwnWords(i) || t.isSignedName(i+1))
+	return leadsToName || p.cues.has(hopeHelps) && i > 0 || lines.IsClosing(t.textOf(p))
 }
 
 func (t *turn) isSignedName(i int) bool {
 	p := t.passages[i]
-	if i == 0 || p.technical > 0 || p.cues.has(gratitude) {
+	isTechnical := p.technical > 0 && !isInitials(t.textOf(p))
+	if i == 0 || isTechnical || p.cues.has(gratitude) {
 		return false
 	}
-	last := i == len(t.passages)-1 || t.passages[i+1].resumes
-	endsSigned := last && isSigned(t.textOf(p))
+	endsSigned := t.endsOwnWords(i) && isSigned(t.textOf(p))
 	return endsSigned || t.isAuthor(t.textOf(p))
 }
+
+// endsOwnWords reports whether the message ends after a passage, or goes on with a quote.
+func (t *turn) endsOwnWords(i int) bool { return i == len(t.passages)-1 || t.passages[i+1].resumes }
 
 func (t *turn) isAuthor(line string) bool {
 	name := strings.Trim(line, "-~/+. ")
 	return len(name) > 2 && strings.Contains(t.Author, name)
+}
+
+// isInitials recognises "P.D.".
+func isInitials(line string) bool {
+	return len(line) == 4 && ascii.Uppers[line[0]] && line[1] == '.' && ascii.Uppers[line[2]] && line[3] == '.'
 }
 
 func isSigned(line string) bool {

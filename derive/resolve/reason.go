@@ -33,7 +33,7 @@ func (s *survey) confirmer(fix int) *turn {
 func (t *turn) testimony(cue cues) string {
 	const (
 		tells   = did | tried | credit | gratitude | praise | yes | learned | cure | released | lately
-		doubts  = partly | fails | question | hoped | looking
+		doubts  = partly | fails | question | hoped | looking | willTry
 		maxCurt = 6
 	)
 	for _, p := range t.passages {

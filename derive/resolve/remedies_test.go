@@ -136,6 +136,33 @@ func TestAQuestionThatSuggestsSomethingIsARemedy(t *testing.T) {
 	}
 }
 
+func TestARemedyHoldsOnlyWhatConcernsItsReader(t *testing.T) {
+	const cure = "The old daemon still holds the port. You need to set FROB_PORT=0 in frob.conf."
+	for name, c := range map[string]struct{ reply, want string }{
+		"a request before":     {"Which frob.conf is this, the one in /etc? " + cure, cure},
+		"a request after":      {cure + " Can you send the frob.conf that you use on node12?", cure},
+		"a hope that it helps": {cure + "\n\nHTH", cure},
+		"a farewell":           {cure + "\n\nHave a nice day,\nSam", cure},
+		"initials":             {cure + "\n\nS.R.", cure},
+		"a mailer's echo": {
+			"You need to run ssh-keygen -R git.example.org<http://git.example.org> and then push again.",
+			"You need to run ssh-keygen -R git.example.org and then push again.",
+		},
+		"a link that is no echo": {
+			"You need to set FROB_PORT=0, as the guide<https://example.org/ports> explains.",
+			"You need to set FROB_PORT=0, as the guide<https://example.org/ports> explains.",
+		},
+		"a question that the advice leans on": {
+			"Which version of frobd is this? If it is older than 2.4, you need to upgrade it.",
+			"Which version of frobd is this? If it is older than 2.4, you need to upgrade it.",
+		},
+	} {
+		if got := remedies("Sam Roe: " + c.reply); len(got) != 1 || got[0].Excerpt != c.want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
 func TestARemedyGoesOnPastItsColon(t *testing.T) {
 	const lead = "The old daemon still holds the port. You need to stop it like this:"
 	for name, c := range map[string]struct{ rest, ending string }{

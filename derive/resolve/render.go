@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"regexp"
 	"strings"
 
 	"errlore/corpus"
@@ -25,7 +26,26 @@ func (t *turn) render(first, last int) string {
 			out.WriteString(ascii.Squeeze(t.textOf(p)))
 		}
 	}
-	return out.String()
+	return withoutEchoes(out.String())
+}
+
+var bracketedLink = regexp.MustCompile(`\s?<(?:https?://|mailto:)([^<>\n]+?)/?>`)
+
+// withoutEchoes drops the link that a mailer put after an address, as in "ssh example.org<http://example.org>".
+// It breaks the command that holds it.
+func withoutEchoes(text string) string {
+	if !strings.Contains(text, "<http") && !strings.Contains(text, "<mailto:") {
+		return text
+	}
+	var out strings.Builder
+	from := 0
+	for _, at := range bracketedLink.FindAllStringSubmatchIndex(text, -1) {
+		if before, address := text[from:at[0]], text[at[2]:at[3]]; strings.HasSuffix(strings.TrimSuffix(before, "/"), address) {
+			out.WriteString(before)
+			from = at[1]
+		}
+	}
+	return out.String() + text[from:]
 }
 
 func (t *turn) separator(before, p passage) string {

@@ -39,19 +39,25 @@ func (m *Model) infer(thread *corpus.Thread) (corpus.Resolution, []corpus.Remedy
 	s := m.survey(thread)
 	verdict := s.judge(m)
 	remedies := s.remedies(verdict.Judged)
-	best := &s.turns[verdict.Best.Position]
-	isSmallTalk := verdict.Status == corpus.Suggested && best.onlyRemarks(best.bestExcerpt())
-	if verdict.Status == corpus.Open || isSmallTalk {
+	fix := verdict.Best.Position
+	if verdict.Status == corpus.Open || verdict.Status == corpus.Suggested && !s.suggestsFix(fix, remedies) {
 		open.Reason = s.whyOpen()
 		return open, remedies
 	}
-	fix := verdict.Best.Position
 	resolution := s.at(fix)
 	resolution.Status, resolution.Reason = s.outcome(fix, verdict.Status == corpus.Confirmed, resolution.Excerpt)
 	if resolution.Status != corpus.Confirmed {
 		resolution.Confirmation = corpus.Confirmation{}
 	}
 	return resolution, withOutcomeOf(resolution, remedies)
+}
+
+// suggestsFix reports whether a message that nobody confirmed may be shown as the fix. In mail it must hold a remedy.
+// On forums, a terse account of what the asker did is often the answer.
+func (s *survey) suggestsFix(position int, remedies []corpus.Remedy) bool {
+	t := &s.turns[position]
+	holdsRemedy := slices.ContainsFunc(remedies, func(r corpus.Remedy) bool { return r.Position == position })
+	return (holdsRemedy || s.forum) && !t.onlyRemarks(t.bestExcerpt())
 }
 
 // withOutcomeOf makes the fix's remedy agree with the resolution on what became of it.

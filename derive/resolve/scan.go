@@ -39,6 +39,9 @@ func (b *phrasebook) scan(terms []term, asks bool) cues {
 		if cue == 0 || i+length <= covered {
 			continue
 		}
+		if takesBack := cue.has(unchanged) || cue.has(fails) && i < covered; takesBack {
+			s.all &^= claims // "now it runs | runs out of memory"
+		}
 		s.note(cue, i)
 		if covered = i + length; cue.has(binding) {
 			bound = covered
@@ -76,12 +79,12 @@ func (s *scanner) note(cue cues, at int) {
 		s.hedgedUntil = at + hedgeReach
 	case cue.has(contrast):
 		s.hedgedUntil, s.negatedUntil = -1, -1
-		if s.all.has(worked | works) {
+		if s.all.has(success | works) {
 			cue |= partly
 		}
 	}
 	if cue.has(fails|negation) && s.all.has(partly) {
-		s.all &^= worked | works | released // "works here, but not on the cluster"
+		s.all &^= claims // "works here, but not on the cluster"
 	}
 	if cue.has(worked) && !s.all.has(contrast) {
 		s.all &^= fails // "I tried that, and it worked"
