@@ -77,6 +77,13 @@ func (p *paste) renames(c *comparison) bool {
 	return cause >= 0 && c.errors[cause].renamed
 }
 
+// sharesWording also needs the words in their order. It makes up for the asker's own name, which is rare,
+// and outweighs the rest of "could not find function 'frob'".
+func (p *paste) sharesWording(c *comparison) bool {
+	const enough = 0.4
+	return p.renames(c) && c.features[wordingInThread] >= enough
+}
+
 // same reports whether the thread shows the paste's error, on distinctive evidence. That needs the error
 // itself: countless failures share a stack or a wrapper.
 func (p *paste) same(c *comparison) bool {

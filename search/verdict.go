@@ -29,9 +29,7 @@ func (p *paste) closeness(c *comparison) float32 {
 	if p.form == focus.Letter { // no thread repeats a letter, but one on its subject shares its title and half its words
 		closeness = max(closeness, 0.5*f[wordsInThread]+0.25*f[titleInPaste]+0.15*f[headingInThread])
 	}
-	// The asker's own name is rare, and outweighs the rest of "could not find function 'frob'".
-	hasWording := p.renames(c) && f[wordingInThread] >= near
-	if hasWording || p.namesProgram(c) {
+	if p.sharesWording(c) || p.namesProgram(c) {
 		closeness = max(closeness, near)
 	}
 	return min(closeness, 1)
