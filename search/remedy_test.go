@@ -88,6 +88,22 @@ func TestAMessageWithAnotherNameIsSimilar(t *testing.T) {
 	}
 }
 
+func TestTheMessageComesBeforeMereMentionsOfItsName(t *testing.T) {
+	f := newFixture(t)
+	threads := map[string][]string{"wording": {"Check fails", "Error: there is no package called 'zebra'"}}
+	for i := range 30 { // so that the message's words are common ones
+		threads[fmt.Sprint("other", i)] = []string{"Naming", "What is the package called? No error is given."}
+	}
+	for i := range 3 {
+		threads[fmt.Sprint("name", i)] = []string{"News", "We wrote our tests with lemur, and lemur runs them every night."}
+	}
+	f.add(threads)
+	got := f.ask("Error: there is no package called 'lemur'")
+	if got.Verdict != search.Similar || got.Results[0].Record.ID != "wording" {
+		t.Errorf("got %s: %s", got.Verdict, listed(got.Results))
+	}
+}
+
 func TestAThreadAboutTheErrorBeatsOneThatShowsItInPassing(t *testing.T) {
 	f := newFixture(t)
 	f.add(map[string][]string{

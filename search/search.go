@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"errlore/corpus"
+	"errlore/internal/linear"
 	"errlore/search/focus"
 	"errlore/search/referral"
 	"errlore/text/clue"
@@ -153,6 +154,7 @@ func (s *Searcher) find(ctx context.Context, p *paste, query Query) ([]found, er
 		return nil, err
 	}
 	preferSolved(all)
+	p.preferWording(all)
 	if all, err = s.withKnownIssue(ctx, p, query, all); err != nil {
 		return nil, err
 	}
@@ -218,6 +220,16 @@ func preferSolved(all []found) {
 	for i, place := range places {
 		all[place] = same[i]
 	}
+}
+
+// preferWording puts first the threads that have the message with another name, when those before them only mention
+// the paste's name. Beside a thread that is close, the name tells more than the message.
+func (p *paste) preferWording(all []found) {
+	if opensClose(all) {
+		return
+	}
+	has := func(f found) float32 { return linear.Flag(f.same || p.sharesWording(f.comparison)) }
+	slices.SortStableFunc(all, func(a, b found) int { return cmp.Compare(has(b), has(a)) })
 }
 
 // rankScale is the gap in rank over which a score falls to about a third.

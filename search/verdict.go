@@ -35,12 +35,17 @@ func (p *paste) closeness(c *comparison) float32 {
 	return min(closeness, 1)
 }
 
+// opensClose reports whether one of the first few threads is close to the paste.
+func opensClose(all []found) bool {
+	const few = 3
+	return slices.ContainsFunc(all[:min(len(all), few)], func(f found) bool { return f.same || f.closeness >= near })
+}
+
 func (p *paste) verdict(a *Answer, all []found) Verdict {
-	isClose := func(f found) bool { return f.same || f.closeness >= near }
 	switch {
 	case len(all) > 0 && all[0].same && !p.isDisputed(a):
 		return Known
-	case len(a.Remedies) > 0, slices.ContainsFunc(all[:min(len(all), 3)], isClose):
+	case len(a.Remedies) > 0, opensClose(all):
 		return Similar
 	}
 	return None
