@@ -19,7 +19,7 @@ const (
 	// SureFrom is where errlore calls a remedy the fix.
 	SureFrom = 0.6
 	// firstFrom is what makes a first remedy worth trying, and nextFrom a further one beside it.
-	firstFrom, nextFrom = 0.09, 0.04
+	firstFrom, nextFrom = 0.08, 0.04
 	// nextShare is the least that a further one may have of the confidence of the one before.
 	nextShare = 0.15
 	// curatedConfidence is that of an admin's fix for the same error. It is their word, and not fitted.
