@@ -32,6 +32,7 @@ func TestWhatIsNeverARemedy(t *testing.T) {
 		"a wish to know":   "Sam Roe: It would be helpful to know which release of frob-tools you are using.",
 		"a wish to see":    "Sam Roe: It would be easiest for others to diagnose if you could make your frob.conf available.",
 		"a leading ask":    "Sam Roe: Can you send the frob.conf that you are using?",
+		"a command to run": "Sam Roe: Please share the complete output of:\n\n    $ frobctl status --all",
 		"an open question": "Sam Roe: Which of the init scripts did you try?",
 		"a plain question": "Sam Roe: Does this happen on node12 or on every node of the cluster?",
 		"their purpose":    "Sam Roe: Do you want to run frobd on one port or on several?",

@@ -16,8 +16,22 @@ func (t *turn) tellsWhatToDo(e excerpt) bool {
 		if last := t.passages[r.last]; t.endsInColon(last) && last.technical == 0 && last.words <= longestLeadIn {
 			r.last--
 		}
-		return slices.ContainsFunc(t.passages[r.first:r.last+1], t.hasSubstance)
+		for i := r.first; i <= r.last; i++ {
+			if t.asksToRun(i) {
+				i++ // the command only gathers facts
+			} else if t.hasSubstance(t.passages[i]) {
+				return true
+			}
+		}
+		return false
 	})
+}
+
+// asksToRun recognises "Please post the output of:" above a command.
+func (t *turn) asksToRun(i int) bool {
+	said := t.passages[i].cues
+	onlyAsks := said.has(asksInfo) && !said.has(offers|self|works)
+	return onlyAsks && t.adjoins(i, i+1) && t.passages[i+1].code
 }
 
 // onlyNarrates recognises an account of what someone did or saw, which cured nothing and advises nothing.
