@@ -22,6 +22,8 @@ const (
 	firstFrom, nextFrom = 0.08, 0.04
 	// nextShare is the least that a further one may have of the confidence of the one before.
 	nextShare = 0.15
+	// surest caps the fitted confidence. Remedies that the model rates higher are no more often usable.
+	surest = 0.75
 	// curatedConfidence is that of an admin's fix for the same error. It is their word, and not fitted.
 	curatedConfidence = 0.95
 )
@@ -90,7 +92,7 @@ func (o *offer) vouchedFor() bool {
 func (s *Searcher) remedies(chosen []*choice, why bool) (remedies []Remedy) {
 	limit, needed := float32(1), float32(firstFrom)
 	for _, c := range chosen {
-		confidence := min(linear.Chance(s.model.certain.Score(c)), limit)
+		confidence := min(linear.Chance(s.model.certain.Score(c)), surest, limit)
 		if c.fit != otherError {
 			confidence = min(worth[c.fit].confidence, limit)
 		}
