@@ -52,12 +52,13 @@ func (m *Model) infer(thread *corpus.Thread) (corpus.Resolution, []corpus.Remedy
 	return resolution, withOutcomeOf(resolution, remedies)
 }
 
-// suggestsFix reports whether a message that nobody confirmed may be shown as the fix. In mail it must hold a remedy.
-// On forums, a terse account of what the asker did is often the answer.
+// suggestsFix reports whether a message that nobody confirmed may be shown as the fix. A reply in mail must hold a
+// remedy. On forums, and in a first message that solves itself, a terse account of what was done is often the answer.
 func (s *survey) suggestsFix(position int, remedies []corpus.Remedy) bool {
 	t := &s.turns[position]
 	holdsRemedy := slices.ContainsFunc(remedies, func(r corpus.Remedy) bool { return r.Position == position })
-	return (holdsRemedy || s.forum) && !t.onlyRemarks(t.bestExcerpt())
+	mayBeTerse := s.forum || position == 0
+	return (holdsRemedy || mayBeTerse) && !t.onlyRemarks(t.bestExcerpt())
 }
 
 // withOutcomeOf makes the fix's remedy agree with the resolution on what became of it.
