@@ -122,7 +122,7 @@ func (t *turn) meritOf(r run) (peak, mass float32) {
 }
 
 // completed adds what a run makes no sense without: the commands that it announces, the rest of its
-// list of steps, and the sentence that it leans on.
+// list of steps, the advice that follows, and the sentence that it leans on.
 func (t *turn) completed(r run, used []bool) run {
 	for t.mayQuote(r.last+1, used) && t.goesOn(r) {
 		longer := run{r.first, r.last + 1}
@@ -142,7 +142,14 @@ func (t *turn) completed(r run, used []bool) run {
 	return r
 }
 
-func (t *turn) goesOn(r run) bool { return t.announces(r.last) || t.goesOnListing(r) }
+func (t *turn) goesOn(r run) bool {
+	return t.announces(r.last) || t.goesOnListing(r) || t.goesOnAdvising(r.last)
+}
+
+// goesOnAdvising reports whether the next sentence says what to do.
+func (t *turn) goesOnAdvising(i int) bool {
+	return t.adjoins(i, i+1) && t.passages[i+1].cues.has(advice|command|workaround|cure|upgrade)
+}
 
 // announces reports whether a passage only makes sense with the one after it.
 func (t *turn) announces(i int) bool {

@@ -164,6 +164,14 @@ func TestARemedyHoldsOnlyWhatConcernsItsReader(t *testing.T) {
 	}
 }
 
+func TestADiagnosisKeepsTheAdviceThatFollows(t *testing.T) {
+	const try = "Could you try going back to an earlier release, to see if it is still there?"
+	got := remedies("Sam Roe: That message means that the port is taken, because the old daemon is still running. " + try)
+	if len(got) != 1 || !strings.HasSuffix(got[0].Excerpt, try) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestARemedyGoesOnPastItsColon(t *testing.T) {
 	const lead = "The old daemon still holds the port. You need to stop it like this:"
 	for name, c := range map[string]struct{ rest, ending string }{

@@ -32,6 +32,21 @@ o Rebuild it.
 s - --
 s Sam Roe
 s All models are wrong, and some of them are slow as well.`,
+	"a disclaimer that the list cut short": `
+o Rebuild it.
+
+l This message may hold confidential matter that is not...{{dropped:7}}`,
+	"a wordy card with a telephone number, and output below it": `
+o Rebuild it.
+
+s Sam Roe; head of the group for grids and meshes;
+s office 12, phone [phone]; fax [phone];
+c $ solver --rebuild --prefix=/opt/solver`,
+	"the author's name in a sentence": `
+o Rebuild it.
+
+o Sam Roe is the name to give at the desk when you call them.
+o Their number is [phone], and they answer on working days.`,
 	"the list owner's own footer line": `
 o Rebuild it.
 

@@ -21,7 +21,7 @@ func markClosings(lines []*Line, author string) {
 		}
 		stretch := lines[start : i+1]
 		stretch = stretch[:markLegal(stretch)]
-		for _, l := range signatureOf(stretch, author) {
+		for _, l := range slices.Concat(signatureOf(stretch, author), cardWithPhone(stretch, author)) {
 			if l.Role <= Output {
 				l.Role = Signature
 			}
@@ -64,7 +64,10 @@ func markLegal(lines []*Line) int {
 // legalStart returns the line at which a paragraph turns into a disclaimer, or -1.
 func legalStart(paragraph []*Line) int {
 	const minLength = 100
-	if paragraph[len(paragraph)-1].End-paragraph[0].Start < minLength && !strings.Contains(paragraph[0].Text, "[[dropped") {
+	if last := len(paragraph) - 1; isCutNotice(paragraph[last].Text) {
+		return last
+	}
+	if paragraph[len(paragraph)-1].End-paragraph[0].Start < minLength {
 		return -1
 	}
 	var joined strings.Builder
@@ -87,14 +90,18 @@ func legalStart(paragraph []*Line) int {
 			stems++
 		}
 	}
-	isNotice := stems >= 3 || strings.Contains(text, "[[dropped")
-	if !isNotice || ascii.Contains(text, " i ", "error:") {
+	if stems < 3 || ascii.Contains(text, " i ", "error:") {
 		return -1
 	}
 	if first == 1 && IsRule(paragraph[0].Text) {
 		return 0
 	}
 	return first
+}
+
+// isCutNotice recognises the one line that some list servers leave of a disclaimer.
+func isCutNotice(text string) bool {
+	return strings.HasSuffix(text, "}}") && strings.Contains(text, "...{{dropped")
 }
 
 // signatureOf returns the lines of a stretch that are its signature.
@@ -152,6 +159,27 @@ func delimitedSignature(lines []*Line) []*Line {
 		standsApart := i == 0 || lines[i-1].Blank()
 		if standsApart && firstGap > 0 && firstGap-i <= MaxSignature/2 && fitsOnCard(lines[firstGap-1]) && shapeOf(lines[i+1].Text) < dense {
 			return lines[i:firstGap]
+		}
+	}
+	return nil
+}
+
+// cardWithPhone returns a paragraph near the end that starts with the author's full name and gives a telephone number,
+// whatever else it holds. What follows the last number may be the author's own again.
+func cardWithPhone(lines []*Line, author string) []*Line {
+	for name := max(1, len(lines)-2*MaxSignature); name < len(lines); name++ {
+		setOff := lines[name-1].Blank() || IsRule(lines[name-1].Text)
+		if !setOff || !namesAuthor(ascii.Head(lines[name].Text, 40), author) || ascii.HasSuffix(lines[name].Text, ":", ".") {
+			continue
+		}
+		end := name
+		for i := name; i < min(name+MaxSignature, len(lines)) && !lines[i].Blank(); i++ {
+			if strings.Contains(lines[i].Text, maskedPhone) {
+				end = i + 1
+			}
+		}
+		if end > name {
+			return lines[name:end]
 		}
 	}
 	return nil
