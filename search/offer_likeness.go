@@ -26,24 +26,24 @@ func (p *paste) compareProblems(all []*offer) {
 			continue
 		}
 		o.likeness = likeness{
-			title:    p.repeats(o.home.Title),
-			question: p.repeatsErrors(o.home.ErrorsAt(0), 1),
-			problem:  p.repeatsErrors(o.home.ErrorsAt(o.Problem), maxProblemErrors),
+			title:    p.lineHeld(o.home.Title),
+			question: p.errorsHeld(o.home.ErrorsAt(0), 1),
+			problem:  p.errorsHeld(o.home.ErrorsAt(o.Problem), maxProblemErrors),
 		}
 	}
 }
 
-// repeatsErrors returns the mean of repeats over the first few errors.
-func (p *paste) repeatsErrors(errors []clue.Error, most int) (mean float32) {
+// errorsHeld returns the mean of lineHeld over the first few errors.
+func (p *paste) errorsHeld(errors []clue.Error, most int) (mean float32) {
 	errors = errors[:min(len(errors), most)]
 	for _, e := range errors {
-		mean += p.repeats(e.Text) / float32(len(errors))
+		mean += p.lineHeld(e.Text) / float32(len(errors))
 	}
 	return mean
 }
 
-// repeats returns the share of a line's pairs of words that the paste holds. A short line earns less than a whole share.
-func (p *paste) repeats(line string) float32 {
+// lineHeld returns the share of a line's pairs of words that the paste holds. A short line earns less than a whole share.
+func (p *paste) lineHeld(line string) float32 {
 	stems := p.lexicon.Line(line)
 	var held float32
 	for i := 1; i < len(stems); i++ {

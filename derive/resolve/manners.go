@@ -115,7 +115,8 @@ func (t *turn) isClosing(i int) bool {
 	}
 	// "Have a nice day," and "Take care," are told by their place: only a name may follow.
 	leadsToName := i > 0 && endsInComma && p.technical == 0 && (t.endsOwnWords(i) || t.isSignedName(i+1))
-	return leadsToName || p.cues.has(hopeHelps) && i > 0 || lines.IsClosing(t.textOf(p))
+	wishesWell := i > 0 && p.cues.has(hopeHelps)
+	return leadsToName || wishesWell || lines.IsClosing(t.textOf(p))
 }
 
 func (t *turn) isSignedName(i int) bool {

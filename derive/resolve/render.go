@@ -26,14 +26,14 @@ func (t *turn) render(first, last int) string {
 			out.WriteString(ascii.Squeeze(t.textOf(p)))
 		}
 	}
-	return withoutEchoes(out.String())
+	return withoutRepeatedLinks(out.String())
 }
 
 var bracketedLink = regexp.MustCompile(`\s?<(?:https?://|mailto:)([^<>\n]+?)/?>`)
 
-// withoutEchoes drops the link that a mailer put after an address, as in "ssh example.org<http://example.org>".
+// withoutRepeatedLinks drops the link that a mailer put after an address, as in "ssh example.org<http://example.org>".
 // It breaks the command that holds it.
-func withoutEchoes(text string) string {
+func withoutRepeatedLinks(text string) string {
 	if !strings.Contains(text, "<http") && !strings.Contains(text, "<mailto:") {
 		return text
 	}

@@ -40,7 +40,8 @@ func (m *Model) infer(thread *corpus.Thread) (corpus.Resolution, []corpus.Remedy
 	verdict := s.judge(m)
 	remedies := s.remedies(verdict.Judged)
 	fix := verdict.Best.Position
-	if verdict.Status == corpus.Open || verdict.Status == corpus.Suggested && !s.suggestsFix(fix, remedies) {
+	isEmptySuggestion := verdict.Status == corpus.Suggested && !s.suggestsFix(fix, remedies)
+	if verdict.Status == corpus.Open || isEmptySuggestion {
 		open.Reason = s.whyOpen()
 		return open, remedies
 	}

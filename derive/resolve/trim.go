@@ -25,11 +25,10 @@ func (t *turn) trimmed(r run) run {
 // onlyRequests recognises a sentence that asks for facts and hints at nothing. "Is the daemon running?" does hint.
 func (t *turn) onlyRequests(i int) bool {
 	p := t.passages[i]
-	if p.code || p.cues.has(remedy|cause|nudge|upgrade|link) {
+	if !p.cues.has(question) || p.cues.has(remedy|cause|nudge|upgrade|link) {
 		return false
 	}
-	opens := p.cues.has(question) && isOpenQuestion(t.textOf(p))
-	return opens || p.cues.has(asksInfo) && p.cues.has(question)
+	return p.cues.has(asksInfo) || isOpenQuestion(t.textOf(p))
 }
 
 // isTakenUp reports whether the next passage of a run makes no sense without this one.
