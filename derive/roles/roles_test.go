@@ -42,6 +42,26 @@ o Rebuild it.
 s Sam Roe; head of the group for grids and meshes;
 s office 12, phone [phone]; fax [phone];
 c $ solver --rebuild --prefix=/opt/solver`,
+	"a boxed disclaimer, with a note below it": `
+o Rebuild it.
+
+l This e-mail is privileged and confidential. If you are not the
+l intended recipient, delete it and notify the sender at once.
+
+o Checked by the mail gateway
+c ##########`,
+	"notes of a phone and of its mailer": `
+o Rebuild it.
+
+s Sent from my phone.
+s Get Outlook for Android`,
+	"a card under a title, and then a footnote": `
+o Rebuild it, as [1] says.
+
+s Dr. Sam Roe
+s Tel.: [phone]
+
+c [1] https://example.org/2020/05/04/build-12345`,
 	"the author's name in a sentence": `
 o Rebuild it.
 

@@ -13,10 +13,10 @@ var languages = []Language{
 		Greetings: "hi|hello|dear|hey|greetings|hiya|howdy|folks|good morning|good afternoon|good evening|good day",
 		Closings: "thanks|thank|regards|best|cheers|sincerely|kind|greetings|warm|many|yours|br|rgds|bye|warmly|with regards|" +
 			"with best|all the best|good luck",
-		SentFrom: "Sent from my |Sent from Mail for|Sent from Yahoo|Sent from Outlook|Sent with |Get Outlook for ",
+		SentFrom: "Sent from my |Sent from Mail |Sent from Yahoo|Sent from Outlook|Sent with |Get Outlook for ",
 		Legal: "confidential|privileged|intended recipient|intended only|intended solely|addressee|prohibited|disclos|unauthori|" +
 			"notify the sender|notify us|in error|this e-mail|this email|this message|this communication|delete|liabil|virus|" +
-			"registered in|registered office|charity|company number",
+			"registered in|registered office|charity|company number|disclaimer|provided as is|all risk|warrant",
 	},
 	{ // German
 		Months: "januar/jänner|februar|märz/mrz|april|mai|juni|juli|august|september|oktober|november|dezember",

@@ -24,7 +24,7 @@ var symbols = ascii.Digits.With("_=/\\<>{}[]()|#$%&*+@~^;:`")
 func IsProse(text string) bool { return shapeOf(text) == prose }
 
 func shapeOf(text string) shape {
-	switch {
+	switch text = words.TrimEmoji(text); {
 	case startsLikeMachine(text):
 		return machine
 	case isLongSentence(text):
@@ -51,11 +51,19 @@ func shapeByDensity(text string) shape {
 }
 
 // outputOpenings start the lines of builds and sessions that are neither errors nor parts of a trace.
-var outputOpenings = []string{"** ", "* installing", "* checking", "[1] ", "[INFO", "[ERROR", "[WARN", "Warning in ", "Segmentation fault"}
+var outputOpenings = []string{
+	"** ", "* installing", "* checking", "[1] ", "[INFO", "[ERROR", "[WARN", "Warning in ", "Segmentation fault",
+	"Requirement already ", "Using cached ", "Installing collected packages",
+}
 
 func startsLikeMachine(text string) bool {
+	return startsLikeCode(text) || IsPrinted(text)
+}
+
+// IsPrinted reports whether a line starts as only a program's output does.
+func IsPrinted(text string) bool {
 	isCheck := strings.HasPrefix(text, "checking ") && strings.Contains(text, "...")
-	return isCheck || startsLikeCode(text) || ascii.HasPrefix(text, outputOpenings...) || trace.Opens(text) || startsLikeComplaint(text)
+	return isCheck || ascii.HasPrefix(text, outputOpenings...) || trace.Opens(text) || trace.IsLogged(text) || startsLikeComplaint(text)
 }
 
 // isLongSentence recognises prose by its small words, however many paths, versions or calls it names.

@@ -21,7 +21,7 @@ func markClosings(lines []*Line, author string) {
 		}
 		stretch := lines[start : i+1]
 		stretch = stretch[:markLegal(stretch)]
-		for _, l := range slices.Concat(signatureOf(stretch, author), cardWithPhone(stretch, author)) {
+		for _, l := range signatureOf(stretch, author) {
 			if l.Role <= Output {
 				l.Role = Signature
 			}
@@ -33,6 +33,7 @@ func markClosings(lines []*Line, author string) {
 // markLegal marks the disclaimers among the last paragraphs, and returns where they start.
 func markLegal(lines []*Line) int {
 	const maxOthers, maxLines = 2, 30
+	isRule := func(paragraph []*Line) bool { return len(paragraph) == 1 && IsRule(paragraph[0].Text) }
 	first := len(lines)
 	for end, others := len(lines), 0; end > 0 && others < maxOthers; {
 		start := end
@@ -42,7 +43,7 @@ func markLegal(lines []*Line) int {
 			}
 			start--
 		}
-		if start == end {
+		if start == end || isRule(lines[start:end]) {
 			end--
 			continue
 		}
@@ -73,7 +74,7 @@ func legalStart(paragraph []*Line) int {
 	var joined strings.Builder
 	first := -1
 	for i, l := range paragraph {
-		if first < 0 && len(l.Text) > 40 && l.Role == Own && ascii.Contains(l.Text, "mail", "MAIL", "essage", "onfiden", "CONFIDEN", "ommunication", "ransmission", "egistered", "harit") {
+		if first < 0 && len(l.Text) > 40 && l.Role == Own && ascii.Contains(l.Text, "mail", "MAIL", "essage", "onfiden", "CONFIDEN", "ommunication", "ransmission", "egistered", "harit", "DISCLAIMER") {
 			first = i
 		}
 		if first >= 0 {
@@ -106,29 +107,7 @@ func isCutNotice(text string) bool {
 
 // signatureOf returns the lines of a stretch that are its signature.
 func signatureOf(lines []*Line, author string) []*Line {
-	if signature := delimitedSignature(lines); signature != nil {
-		return signature
-	}
-	start, contacts, filled := len(lines), 0, 0
-	for i := len(lines) - 1; i >= 0 && filled < MaxSignature; i-- {
-		text := lines[i].Text
-		switch {
-		case text == "":
-			continue
-		case filled == 0 && isDeviceNote(text):
-			start = i
-		case IsClosing(text):
-			return lines[min(start, afterName(lines, i, contacts)):]
-		case !fitsOnCard(lines[i]):
-			return lines[start:]
-		case contacts > 0 && namesAuthor(text, author), contacts > 0 && start == i+1 && IsRule(text):
-			start = i
-		case isContact(text), filled < 2 && ascii.HasPrefix(text, "http") && i > 0 && namesAuthor(lines[i-1].Text, author):
-			contacts++
-		}
-		filled++
-	}
-	return lines[start:]
+	return slices.Concat(delimitedSignature(lines), cardsIn(lines, author), lines[deviceNotesStart(lines):])
 }
 
 // delimitedSignature returns what follows "-- ", which PGP turns into "- -- ". People also paste their output below it, so a long
@@ -164,27 +143,6 @@ func delimitedSignature(lines []*Line) []*Line {
 	return nil
 }
 
-// cardWithPhone returns a paragraph near the end that starts with the author's full name and gives a telephone number,
-// whatever else it holds. What follows the last number may be the author's own again.
-func cardWithPhone(lines []*Line, author string) []*Line {
-	for name := max(1, len(lines)-2*MaxSignature); name < len(lines); name++ {
-		setOff := lines[name-1].Blank() || IsRule(lines[name-1].Text)
-		if !setOff || !namesAuthor(ascii.Head(lines[name].Text, 40), author) || ascii.HasSuffix(lines[name].Text, ":", ".") {
-			continue
-		}
-		end := name
-		for i := name; i < min(name+MaxSignature, len(lines)) && !lines[i].Blank(); i++ {
-			if strings.Contains(lines[i].Text, maskedPhone) {
-				end = i + 1
-			}
-		}
-		if end > name {
-			return lines[name:end]
-		}
-	}
-	return nil
-}
-
 // isCard reports whether the lines start with a name or a motto, and hold nothing about software.
 func isCard(lines []*Line) bool {
 	first := slices.IndexFunc(lines, func(l *Line) bool { return !l.Blank() })
@@ -209,18 +167,6 @@ func endsSignature(l *Line) bool {
 	return l.Role == Output || isOutput || ascii.HasPrefix(l.Text, "PS", "P.S", "p.s") || ascii.Contains(l.Text, "rror:", "failed")
 }
 
-// afterName returns where the card starts that follows "Regards," at line i and the name below it.
-func afterName(lines []*Line, i, contacts int) int {
-	name := i + 1
-	for name < len(lines) && lines[name].Blank() {
-		name++
-	}
-	if contacts == 0 || name == len(lines) || strings.Count(lines[name].Text, " ") > 3 || ascii.HasSuffix(lines[name].Text, ":") {
-		return len(lines)
-	}
-	return name + 1
-}
-
 // IsGreeting reports whether a line starts with "Hello" or the like.
 func IsGreeting(text string) bool { return opensWith(text, lang.Greetings) }
 
@@ -241,41 +187,4 @@ func opensWith(text string, phrases []string) bool {
 
 func firstWord(text string) string {
 	return text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))]
-}
-
-// isDeviceNote recognises "Sent from my phone", but not a sentence that goes on from there.
-func isDeviceNote(text string) bool {
-	goesOn := strings.Count(text, " ") > 6 && strings.Contains(text, ",")
-	return len(text) < 90 && !goesOn && ascii.HasPrefix(text, lang.SentFrom...)
-}
-
-// fitsOnCard reports whether the line could be a name, a title or an address: it is no sentence and no output.
-func fitsOnCard(l *Line) bool {
-	if l.Role == Output || len(l.Text) > 120 || endsSignature(l) || namesVersion(l.Text) || ascii.HasSuffix(l.Text, "?", ":", ";") {
-		return false
-	}
-	lower := 0
-	for word := range strings.FieldsSeq(l.Text) {
-		if ascii.Lowers.Only(strings.TrimRight(word, ".,")) {
-			lower++
-		}
-	}
-	isSentence := lower >= 2 && ascii.HasSuffix(l.Text, ".")
-	return lower <= 3 && !isSentence
-}
-
-func isContact(text string) bool {
-	isPhone := ascii.Digits.Count(text) >= 9 && ascii.Contains(text, "+", "(", "-", "hone", "Tel", "Fax")
-	return isPhone || hasAddress(text) || ascii.Contains(text, maskedPhone, "www.", "Universit", "Department", "Institut", "Laborator", "Engineer", "Professor", "Research", "Developer", "Manager", "Inc.")
-}
-
-// namesAuthor reports whether the line holds two parts of the author's name.
-func namesAuthor(text, author string) bool {
-	parts := 0
-	for part := range strings.FieldsSeq(author) {
-		if part = strings.Trim(part, ",."); len(part) > 1 && strings.Contains(text, part) {
-			parts++
-		}
-	}
-	return parts >= 2
 }

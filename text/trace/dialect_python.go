@@ -15,7 +15,7 @@ import (
 var python = dialect{
 	name: "python", starts: "F", gap: 5, outermostFirst: true, frame: pythonFrame,
 	closingError: isPythonException, endsLine: endsBeforeException,
-	startsFrame: func(_, s string) bool { return strings.HasPrefix(s, `File "`) },
+	startsFrame: func(_, s string) bool { return ascii.HasPrefix(s, `File "`, "File “") },
 	openings:    []string{"Traceback (most recent call last):", "The above exception", "During handling of", "+-+-", "+-----"},
 	headings:    []heading{{"Traceback ", "", endsStack}, {"+-+-", "", announcesCause}},
 }

@@ -24,6 +24,12 @@ func (l *Line) StripPrefixes() {
 	}
 }
 
+// IsLogged reports whether a logger put the time before s, as in "[DEBUG][net] 2020-05-04 09:14:00 opened".
+func IsLogged(s string) bool {
+	mayBe := ascii.At(s, 0) == '[' || ascii.Digits.At(s, 0)
+	return mayBe && (&Line{Text: s}).prefix() > 0 && date.HasClock(ascii.Head(s, 48))
+}
+
 // prefix returns the length of one prefix, and notes the process that it names.
 func (l *Line) prefix() int {
 	s := l.Text

@@ -89,3 +89,18 @@ func TestTellingLeavesOutWhatEveryoneSays(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestTrimEmoji(t *testing.T) {
+	for text, want := range map[string]string{
+		"Nice! :slight_smile:":   "Nice!",
+		"It runs :+1: :tada:":    "It runs",
+		":wink:":                 "",
+		"Try this:":              "Try this:",
+		"It is in frob::detail:": "It is in frob::detail:",
+		"Set it to ::":           "Set it to ::",
+	} {
+		if got := TrimEmoji(text); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
