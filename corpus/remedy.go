@@ -45,6 +45,8 @@ type Remedy struct {
 	Words []uint32 `cbor:"17,keyasint,omitempty"`
 	// Asks is set when the excerpt also asks for more detail.
 	Asks bool `cbor:"18,keyasint,omitempty"`
+	// QuotesError is set when its message opens with an error of its problem in view, and so likely answers that.
+	QuotesError bool `cbor:"19,keyasint,omitempty"`
 }
 
 // Quoting returns the remedy with an excerpt, and with what follows from that.

@@ -44,6 +44,9 @@ var remedyFeatures = []linear.Feature[*offer]{
 
 	{Name: "error: shows only later", Of: func(o *offer) float32 { return linear.Flag(o.precedes) }},
 	{Name: "error: shows again later", Of: func(o *offer) float32 { return linear.Flag(o.recurs) }},
+	{Name: "error: is quoted in the reply, in this wording", Of: func(o *offer) float32 {
+		return linear.Flag(o.QuotesError) * o.thread.features[wordingInThread]
+	}},
 	{Name: "error: is in the same message", Of: func(o *offer) float32 { return linear.Flag(o.showsIt) }},
 
 	{Name: "remedy: merit of its best passage", Of: func(o *offer) float32 { return linear.LogOdds(o.Merit.Passage) }},

@@ -9,6 +9,7 @@ import (
 	"errlore/text/ascii"
 	"errlore/text/lines"
 	"errlore/text/shorten"
+	"errlore/text/words"
 )
 
 const (
@@ -162,11 +163,7 @@ func (t *turn) announces(i int) bool {
 	return t.endsInColon(t.passages[i]) || leadsOn || isItemNumber(t.textOf(t.passages[i]))
 }
 
-// endsInColon tells one from the end of a forum's ":smile:".
-func (t *turn) endsInColon(p passage) bool {
-	last := ascii.LastField(t.textOf(p))
-	return ascii.Last(last) == ':' && (len(last) == 1 || last[0] != ':')
-}
+func (t *turn) endsInColon(p passage) bool { return ascii.Last(words.TrimEmoji(t.textOf(p))) == ':' }
 
 func (t *turn) adjoins(i, next int) bool {
 	return i >= 0 && next < len(t.passages) && !t.passages[i].manners && !t.passages[next].manners && !t.passages[next].resumes

@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"errlore/corpus"
+	"errlore/text/ascii"
+	"errlore/text/clue"
+	"errlore/text/lines"
 	"errlore/text/platform"
 )
 
@@ -19,30 +23,44 @@ const (
 	maxRemedies = 12
 )
 
-// remedies returns those of the thread's candidates, in reading order.
-func (s *survey) remedies(judged []Judged) []corpus.Remedy {
+// trust is how far a message's place in its thread speaks for its words.
+type trust int
+
+const (
+	untrusted trust = iota
+	// likelyFix may tell its cure as a terse account of what was done.
+	likelyFix
+	// markedFix is a remedy whatever it says.
+	markedFix
+)
+
+// remedies returns those of the thread's candidates, in reading order. A message that trusted lacks is untrusted.
+func (s *survey) remedies(judged []Judged, trusted map[int]trust) []corpus.Remedy {
 	judged = slices.DeleteFunc(slices.Clone(judged), func(j Judged) bool { return j.Remedy < remedyFrom })
 	slices.SortStableFunc(judged, func(a, b Judged) int { return cmp.Compare(b.Remedy, a.Remedy) })
 	var all []corpus.Remedy
 	for _, j := range judged {
 		if len(all) < maxRemedies {
-			all = append(all, s.remediesIn(j, false)...)
+			all = append(all, s.remediesIn(j, trusted[j.Position])...)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b corpus.Remedy) int { return a.Position - b.Position })
 	return all
 }
 
-// remediesIn returns a remedy for each excerpt of a message. One that someone marked is taken on trust.
-func (s *survey) remediesIn(j Judged, marked bool) []corpus.Remedy {
+// remediesIn returns a remedy for each excerpt of a message.
+func (s *survey) remediesIn(j Judged, trusted trust) []corpus.Remedy {
 	t, problem := &s.turns[j.Position], s.problemOf(j.Position)
 	remedy := corpus.Remedy{
 		MessageID: t.ID, Position: j.Position, Problem: problem, Author: t.Author, Date: t.Date, URL: t.Place().URL, License: t.License,
 		Seen: s.platformAt(problem), Versions: s.versions(j.Position, s.confirmer(j.Position)), ByAsker: t.byAsker(),
+		QuotesError: t.quotesAny(s.thread.ErrorsAt(problem)),
 	}
 	var all []corpus.Remedy
 	for _, e := range t.excerpts {
-		if worthTrying := t.tellsWhatToDo(e) && !t.onlyNarrates(e, j) && !t.onlyRemarks(e); !marked && !worthTrying {
+		isTerseCure := trusted == likelyFix && len(all) == 0 && t.mayTellCure(e)
+		narrates := t.onlyNarrates(e, j) && !isTerseCure
+		if worthTrying := t.tellsWhatToDo(e) && !narrates && !t.onlyRemarks(e); trusted != markedFix && !worthTrying {
 			continue
 		}
 		remedy = remedy.Quoting(t.quoteExcerpt(e))
@@ -79,6 +97,16 @@ func (s *survey) problemOf(position int) int {
 		}
 	}
 	return 0
+}
+
+// quotesAny reports whether one of the errors stands near the top of the message, however it was wrapped.
+func (t *turn) quotesAny(errors []clue.Error) bool {
+	const top = 2400 // bytes
+	if len(errors) == 0 {
+		return false
+	}
+	head := ascii.Squeeze(lines.Dequote(ascii.Head(t.Text, top)))
+	return slices.ContainsFunc(errors, func(e clue.Error) bool { return strings.Contains(head, ascii.Squeeze(e.Text)) })
 }
 
 // platformAt returns the platform on which the problem at a position was seen.

@@ -29,6 +29,10 @@ func TestWhatIsNeverARemedy(t *testing.T) {
 		"no way to repeat": "Sam Roe: I cannot reproduce this on my own host. This is what I ran:\n\n    $ frobd --port 7000 --check",
 		"another's log":    "Kim Poe: Running that on node12 gives me this:\n\nfrobd: error: cannot read /etc/frob.conf: Permission denied",
 		"a lost picture":   "Sam Roe: Try this:",
+		"a timed log":      "Kim Poe: [DEBUG][net] 04.05.2020 09:14:00 (port.c:12) - For port 7000, will try using the default settings file",
+		"curled frames":    "Kim Poe: File “/opt/frob/run.py”, line 17, in main\nFile “/opt/frob/net.py”, line 3, in bind",
+		"pip's output":     "Kim Poe: Using cached frob-1.0-py3-none-any.whl (7 kB) Collecting frobd\nInstalling collected packages: frob, frobd",
+		"a smile":          "Kim Poe: Nice! :slight_smile:",
 		"a wish to know":   "Sam Roe: It would be helpful to know which release of frob-tools you are using.",
 		"a wish to see":    "Sam Roe: It would be easiest for others to diagnose if you could make your frob.conf available.",
 		"a leading ask":    "Sam Roe: Can you send the frob.conf that you are using?",
@@ -95,6 +99,44 @@ func TestWhatTheAskerDidIsARemedyOnlyIfItMayHaveCured(t *testing.T) {
 	}
 	if got := remedies("Pat Doe: " + steps + " That fixed it."); len(got) != 1 {
 		t.Errorf("the asker's own cure gives %+v", got)
+	}
+}
+
+func TestARemedyNotesWhetherItsMessageQuotesTheError(t *testing.T) {
+	const cure = "The old daemon still holds the port. You need to set FROB_PORT=0 in frob.conf."
+	for quote, want := range map[string]bool{
+		"": false,
+		"> frobd: error: cannot bind socket:\n> Address already in use\n\n": true,
+		"> frobd: error: cannot read /etc/frob.conf\n\n":                    false,
+	} {
+		if got := remedies("Sam Roe: " + quote + cure); len(got) != 1 || got[0].QuotesError != want {
+			t.Errorf("%q gives %+v", quote, got)
+		}
+	}
+}
+
+func TestTerseAdviceThatLooksLikeCodeIsARemedy(t *testing.T) {
+	for _, reply := range []string{"With frobd 3.14.1 you need to run libfrob 17.11", "export FROB_PORT=7001"} {
+		if got := remedies("Sam Roe: "+reply, "Pat Doe: That worked, thanks!"); len(got) != 1 {
+			t.Errorf("%q gives %+v", reply, got)
+		}
+	}
+}
+
+func TestAForumsFixIsARemedyHoweverTerse(t *testing.T) {
+	for reply, want := range map[string]int{
+		"After some research, I think the best way would be to add a second port.": 1,
+		"Ended up using FROB_PORT=7001 in frob.conf.":                              1,
+		"The frob.conf on node12 has two ports and one spool.":                     0,
+	} {
+		posts := mail("frobd fails to start", question, asksLogs, "Pat Doe: "+reply)
+		for i := range posts {
+			posts[i].Kind = corpus.Forum
+		}
+		thread := derive.Thread(posts)
+		if len(thread.Remedies) != want || thread.Status().HasFix() != (want > 0) {
+			t.Errorf("%q is %s, with %+v", reply, thread.Status(), thread.Remedies)
+		}
 	}
 }
 

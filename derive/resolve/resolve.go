@@ -38,28 +38,36 @@ func (m *Model) infer(thread *corpus.Thread) (corpus.Resolution, []corpus.Remedy
 	}
 	s := m.survey(thread)
 	verdict := s.judge(m)
-	remedies := s.remedies(verdict.Judged)
 	fix := verdict.Best.Position
-	isEmptySuggestion := verdict.Status == corpus.Suggested && !s.suggestsFix(fix, remedies)
-	if verdict.Status == corpus.Open || isEmptySuggestion {
-		open.Reason = s.whyOpen()
-		return open, remedies
+	remedies := s.remedies(verdict.Judged, map[int]trust{fix: s.trustIn(verdict)})
+	if verdict.Status != corpus.Open {
+		resolution := s.inferredAt(fix, verdict.Status)
+		holdsRemedy := slices.ContainsFunc(remedies, func(r corpus.Remedy) bool { return r.Position == fix })
+		if holdsRemedy || resolution.Status == corpus.Confirmed {
+			return resolution, withOutcomeOf(resolution, remedies)
+		}
 	}
-	resolution := s.at(fix)
-	resolution.Status, resolution.Reason = s.outcome(fix, verdict.Status == corpus.Confirmed, resolution.Excerpt)
+	open.Reason = s.whyOpen()
+	return open, remedies
+}
+
+func (s *survey) inferredAt(position int, likely corpus.Status) corpus.Resolution {
+	resolution := s.at(position)
+	resolution.Status, resolution.Reason = s.outcome(position, likely == corpus.Confirmed, resolution.Excerpt)
 	if resolution.Status != corpus.Confirmed {
 		resolution.Confirmation = corpus.Confirmation{}
 	}
-	return resolution, withOutcomeOf(resolution, remedies)
+	return resolution
 }
 
-// suggestsFix reports whether a message that nobody confirmed may be shown as the fix. A reply in mail must hold a
-// remedy. On forums, and in a first message that solves itself, a terse account of what was done is often the answer.
-func (s *survey) suggestsFix(position int, remedies []corpus.Remedy) bool {
-	t := &s.turns[position]
-	holdsRemedy := slices.ContainsFunc(remedies, func(r corpus.Remedy) bool { return r.Position == position })
-	mayBeTerse := s.forum || position == 0
-	return (holdsRemedy || mayBeTerse) && !t.onlyRemarks(t.bestExcerpt())
+// trustIn is for the message that a verdict chose. On forums, and in a first message that solves itself, a terse
+// account of what was done is often the answer. A reply in mail needs a confirmation for that.
+func (s *survey) trustIn(verdict Verdict) trust {
+	mayBeTerse := s.forum || verdict.Best.Position == 0
+	if verdict.Status == corpus.Confirmed || verdict.Status == corpus.Suggested && mayBeTerse {
+		return likelyFix
+	}
+	return untrusted
 }
 
 // withOutcomeOf makes the fix's remedy agree with the resolution on what became of it.
@@ -98,8 +106,8 @@ func (m *Model) Marked(thread *corpus.Thread, position int, status corpus.Status
 			marked.Remedy = max(marked.Remedy, j.Remedy)
 		}
 	}
-	others := s.remedies(slices.DeleteFunc(judged, func(j Judged) bool { return j.Position == position }))
-	return resolution, withOutcomeOf(resolution, append(s.remediesIn(marked, true), others...))
+	others := s.remedies(slices.DeleteFunc(judged, func(j Judged) bool { return j.Position == position }), nil)
+	return resolution, withOutcomeOf(resolution, append(s.remediesIn(marked, markedFix), others...))
 }
 
 func (s *survey) at(position int) corpus.Resolution {

@@ -6,6 +6,7 @@ import (
 
 	"errlore/internal/weburl"
 	"errlore/text/ascii"
+	"errlore/text/lines"
 )
 
 // tellsWhatToDo keeps out what is never a remedy, whatever its merit: a bare link, a program's
@@ -19,7 +20,7 @@ func (t *turn) tellsWhatToDo(e excerpt) bool {
 		for i := r.first; i <= r.last; i++ {
 			if t.asksToRun(i) {
 				i++ // the command only gathers facts
-			} else if t.hasSubstance(t.passages[i]) {
+			} else if t.hasSubstance(i) {
 				return true
 			}
 		}
@@ -47,6 +48,12 @@ func (t *turn) onlyNarrates(e excerpt, j Judged) bool {
 	return j.Worked < likely
 }
 
+// mayTellCure recognises words that put something forward, and that do not go on asking.
+func (t *turn) mayTellCure(e excerpt) bool {
+	putsForward := t.anyIn(e, func(p passage) bool { return p.code || p.cues.has(offers|learned|works) })
+	return t.says(e, success) || putsForward && !t.says(e, question|plea|willTry)
+}
+
 // onlyRemarks recognises words that neither sound like a remedy nor have the phrasing of one. Nine in ten
 // such are small talk, or someone's own trouble.
 func (t *turn) onlyRemarks(e excerpt) bool {
@@ -63,8 +70,9 @@ func (t *turn) anyIn(e excerpt, holds func(passage) bool) bool {
 	return slices.ContainsFunc(e.runs, func(r run) bool { return slices.ContainsFunc(t.passages[r.first:r.last+1], holds) })
 }
 
-func (t *turn) hasSubstance(p passage) bool {
+func (t *turn) hasSubstance(i int) bool {
 	const fewestWords, longestCommand = 3, 400
+	p := t.passages[i]
 	text := t.readOf(p)
 	if p.cues.has(link) || p.code {
 		for address := range weburl.In(text) {
@@ -72,7 +80,8 @@ func (t *turn) hasSubstance(p passage) bool {
 		}
 	}
 	if p.code {
-		return len(text) > fewestWords && p.end-p.start <= longestCommand && !t.showsError
+		isOffered := i > 0 && t.announces(i-1) && t.passages[i-1].cues.has(offers)
+		return len(text) > fewestWords && p.end-p.start <= longestCommand && !t.showsError && (isOffered || instructs(text))
 	}
 	if p.cues.has(question) {
 		return p.suggests() && !isOpenQuestion(text)
@@ -88,6 +97,23 @@ func (t *turn) hasSubstance(p passage) bool {
 		return false
 	}
 	return len(strings.Fields(text)) >= fewestWords && !p.cues.has(asksInfo|plea|meToo|fails|gratitude|glad|worked|works|looking)
+}
+
+// instructs tells a command, code or terse advice from the rest that is no sentence: a log, a table, a signature.
+func instructs(block string) bool {
+	for line := range strings.Lines(block) {
+		if line = strings.TrimSpace(line); lines.IsFenceMark(line) {
+			continue
+		}
+		if lines.IsPrinted(line) {
+			return false
+		}
+		isToType := lines.IsCode(line) || lines.IsTyped(line) || ascii.Contains(line, "=", "</", "/>", " --", "$ ", "`")
+		if isToType || cuesOf(line).has(remedy|cause|cure|nudge|upgrade|option|reference) {
+			return true
+		}
+	}
+	return false
 }
 
 // suggests reports whether a question puts something forward, as "Have you tried the other driver?" does.

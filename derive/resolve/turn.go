@@ -6,6 +6,7 @@ import (
 	"errlore/corpus"
 	"errlore/text/platform"
 	"errlore/text/prose"
+	"errlore/text/words"
 )
 
 // turn is what one message says, and its place in the conversation.
@@ -181,7 +182,9 @@ func (t *turn) showsHow() bool {
 func (t *turn) textOf(p passage) string { return t.Text[p.start:p.end] }
 
 // readOf returns as much of a passage as is read.
-func (t *turn) readOf(p passage) string { return t.Text[p.start:min(p.end, p.start+p.readSize())] }
+func (t *turn) readOf(p passage) string {
+	return words.TrimEmoji(t.Text[p.start:min(p.end, p.start+p.readSize())])
+}
 
 func (t *turn) byAsker() bool { return t.person == 0 }
 
