@@ -38,17 +38,20 @@ func (m *Model) infer(thread *corpus.Thread) (corpus.Resolution, []corpus.Remedy
 	}
 	s := m.survey(thread)
 	verdict := s.judge(m)
-	fix := verdict.Best.Position
-	remedies := s.remedies(verdict.Judged, map[int]trust{fix: s.trustIn(verdict)})
-	if verdict.Status != corpus.Open {
-		resolution := s.inferredAt(fix, verdict.Status)
-		holdsRemedy := slices.ContainsFunc(remedies, func(r corpus.Remedy) bool { return r.Position == fix })
-		if holdsRemedy || resolution.Status == corpus.Confirmed {
-			return resolution, withOutcomeOf(resolution, remedies)
-		}
+	if verdict.Status == corpus.Open {
+		open.Reason = s.whyOpen()
+		return open, s.remedies(verdict.Judged, nil)
 	}
-	open.Reason = s.whyOpen()
-	return open, remedies
+	fix := verdict.Best.Position
+	resolution := s.inferredAt(fix, verdict.Status)
+	confirmed := resolution.Status == corpus.Confirmed
+	remedies := s.remedies(verdict.Judged, map[int]trust{fix: s.trustIn(fix, confirmed)})
+	holdsRemedy := slices.ContainsFunc(remedies, func(r corpus.Remedy) bool { return r.Position == fix })
+	if !holdsRemedy && !confirmed {
+		open.Reason = s.whyOpen()
+		return open, remedies
+	}
+	return resolution, withOutcomeOf(resolution, remedies)
 }
 
 func (s *survey) inferredAt(position int, likely corpus.Status) corpus.Resolution {
@@ -60,11 +63,10 @@ func (s *survey) inferredAt(position int, likely corpus.Status) corpus.Resolutio
 	return resolution
 }
 
-// trustIn is for the message that a verdict chose. On forums, and in a first message that solves itself, a terse
+// trustIn is for the message that was chosen as the fix. On forums, and in a first message that solves itself, a terse
 // account of what was done is often the answer. A reply in mail needs a confirmation for that.
-func (s *survey) trustIn(verdict Verdict) trust {
-	mayBeTerse := s.forum || verdict.Best.Position == 0
-	if verdict.Status == corpus.Confirmed || verdict.Status == corpus.Suggested && mayBeTerse {
+func (s *survey) trustIn(fix int, confirmed bool) trust {
+	if confirmed || s.forum || fix == 0 {
 		return likelyFix
 	}
 	return untrusted
