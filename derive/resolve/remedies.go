@@ -60,7 +60,8 @@ func (s *survey) remediesIn(j Judged, trusted trust) []corpus.Remedy {
 	for _, e := range t.excerpts {
 		isTerseCure := trusted == likelyFix && len(all) == 0 && t.mayTellCure(e)
 		narrates := t.onlyNarrates(e, j) && !isTerseCure
-		if worthTrying := t.tellsWhatToDo(e) && !narrates && !t.onlyRemarks(e); trusted != markedFix && !worthTrying {
+		worthTrying := t.tellsWhatToDo(e) && !narrates && !t.onlyRemarks(e)
+		if !worthTrying && trusted != markedFix {
 			continue
 		}
 		remedy = remedy.Quoting(t.quoteExcerpt(e))

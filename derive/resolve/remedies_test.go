@@ -32,6 +32,7 @@ func TestWhatIsNeverARemedy(t *testing.T) {
 		"a timed log":      "Kim Poe: [DEBUG][net] 04.05.2020 09:14:00 (port.c:12) - For port 7000, will try using the default settings file",
 		"curled frames":    "Kim Poe: File “/opt/frob/run.py”, line 17, in main\nFile “/opt/frob/net.py”, line 3, in bind",
 		"pip's output":     "Kim Poe: Using cached frob-1.0-py3-none-any.whl (7 kB) Collecting frobd\nInstalling collected packages: frob, frobd",
+		"only a smile":     "Kim Poe: :wink:",
 		"a smile":          "Kim Poe: Nice! :slight_smile:",
 		"a wish to know":   "Sam Roe: It would be helpful to know which release of frob-tools you are using.",
 		"a wish to see":    "Sam Roe: It would be easiest for others to diagnose if you could make your frob.conf available.",

@@ -81,7 +81,8 @@ func (t *turn) hasSubstance(i int) bool {
 	}
 	if p.code {
 		isOffered := i > 0 && t.announces(i-1) && t.passages[i-1].cues.has(offers)
-		return len(text) > fewestWords && p.end-p.start <= longestCommand && !t.showsError && (isOffered || instructs(text))
+		isCommandSized := len(text) > fewestWords && p.end-p.start <= longestCommand
+		return isCommandSized && !t.showsError && (isOffered || instructs(text))
 	}
 	if p.cues.has(question) {
 		return p.suggests() && !isOpenQuestion(text)
