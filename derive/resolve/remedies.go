@@ -34,14 +34,14 @@ const (
 	markedFix
 )
 
-// remedies returns those of the thread's candidates, in reading order. A message that trusted lacks is untrusted.
-func (s *survey) remedies(judged []Judged, trusted map[int]trust) []corpus.Remedy {
+// remedies returns those of the thread's candidates, in reading order.
+func (s *survey) remedies(judged []Judged) []corpus.Remedy {
 	judged = slices.DeleteFunc(slices.Clone(judged), func(j Judged) bool { return j.Remedy < remedyFrom })
 	slices.SortStableFunc(judged, func(a, b Judged) int { return cmp.Compare(b.Remedy, a.Remedy) })
 	var all []corpus.Remedy
 	for _, j := range judged {
 		if len(all) < maxRemedies {
-			all = append(all, s.remediesIn(j, trusted[j.Position])...)
+			all = append(all, s.remediesIn(j)...)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b corpus.Remedy) int { return a.Position - b.Position })
@@ -49,7 +49,7 @@ func (s *survey) remedies(judged []Judged, trusted map[int]trust) []corpus.Remed
 }
 
 // remediesIn returns a remedy for each excerpt of a message.
-func (s *survey) remediesIn(j Judged, trusted trust) []corpus.Remedy {
+func (s *survey) remediesIn(j Judged) []corpus.Remedy {
 	t, problem := &s.turns[j.Position], s.problemOf(j.Position)
 	remedy := corpus.Remedy{
 		MessageID: t.ID, Position: j.Position, Problem: problem, Author: t.Author, Date: t.Date, URL: t.Place().URL, License: t.License,
@@ -58,10 +58,10 @@ func (s *survey) remediesIn(j Judged, trusted trust) []corpus.Remedy {
 	}
 	var all []corpus.Remedy
 	for _, e := range t.excerpts {
-		isTerseCure := trusted == likelyFix && len(all) == 0 && t.mayTellCure(e)
+		isTerseCure := t.trust == likelyFix && len(all) == 0 && t.mayTellCure(e)
 		narrates := t.onlyNarrates(e, j) && !isTerseCure
 		worthTrying := t.tellsWhatToDo(e) && !narrates && !t.onlyRemarks(e)
-		if !worthTrying && trusted != markedFix {
+		if !worthTrying && t.trust != markedFix {
 			continue
 		}
 		remedy = remedy.Quoting(t.quoteExcerpt(e))

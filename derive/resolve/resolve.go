@@ -40,12 +40,13 @@ func (m *Model) infer(thread *corpus.Thread) (corpus.Resolution, []corpus.Remedy
 	verdict := s.judge(m)
 	if verdict.Status == corpus.Open {
 		open.Reason = s.whyOpen()
-		return open, s.remedies(verdict.Judged, nil)
+		return open, s.remedies(verdict.Judged)
 	}
 	fix := verdict.Best.Position
 	resolution := s.inferredAt(fix, verdict.Status)
 	confirmed := resolution.Status == corpus.Confirmed
-	remedies := s.remedies(verdict.Judged, map[int]trust{fix: s.trustIn(fix, confirmed)})
+	s.turns[fix].trust = s.trustIn(fix, confirmed)
+	remedies := s.remedies(verdict.Judged)
 	holdsRemedy := slices.ContainsFunc(remedies, func(r corpus.Remedy) bool { return r.Position == fix })
 	if !holdsRemedy && !confirmed {
 		open.Reason = s.whyOpen()
@@ -101,6 +102,7 @@ func (m *Model) Marked(thread *corpus.Thread, position int, status corpus.Status
 	s := m.survey(thread)
 	resolution := s.at(position)
 	resolution.Status, resolution.Reason = status, reason
+	s.turns[position].trust = markedFix
 	judged := m.Judge(s.observe()).Judged
 	marked := Judged{Position: position, Remedy: remedyFrom, Worked: 1, Fix: 1}
 	for i, j := range judged {
@@ -108,8 +110,8 @@ func (m *Model) Marked(thread *corpus.Thread, position int, status corpus.Status
 			marked.Remedy = max(marked.Remedy, j.Remedy)
 		}
 	}
-	others := s.remedies(slices.DeleteFunc(judged, func(j Judged) bool { return j.Position == position }), nil)
-	return resolution, withOutcomeOf(resolution, append(s.remediesIn(marked, markedFix), others...))
+	others := s.remedies(slices.DeleteFunc(judged, func(j Judged) bool { return j.Position == position }))
+	return resolution, withOutcomeOf(resolution, append(s.remediesIn(marked), others...))
 }
 
 func (s *survey) at(position int) corpus.Resolution {

@@ -20,6 +20,8 @@ type turn struct {
 	echoes
 	// excerpts are the parts that tell most of a remedy, the best first.
 	excerpts []excerpt
+	// trust is raised once the message is chosen or marked as the fix.
+	trust trust
 	// platform is nil until it is needed.
 	platform *platform.Platform
 	// showsError is set when it holds an error, and repeatsError when that is the question's.

@@ -63,7 +63,7 @@ func startsLikeMachine(text string) bool {
 // IsPrinted reports whether a line starts as only a program's output does.
 func IsPrinted(text string) bool {
 	isCheck := strings.HasPrefix(text, "checking ") && strings.Contains(text, "...")
-	return isCheck || ascii.HasPrefix(text, outputOpenings...) || trace.Opens(text) || trace.IsLogged(text) || startsLikeComplaint(text)
+	return isCheck || ascii.HasPrefix(text, outputOpenings...) || trace.Opens(text) || trace.IsTimed(text) || startsLikeComplaint(text)
 }
 
 // isLongSentence recognises prose by its small words, however many paths, versions or calls it names.

@@ -24,8 +24,8 @@ func (l *Line) StripPrefixes() {
 	}
 }
 
-// IsLogged reports whether a logger put the time before s, as in "[DEBUG][net] 2020-05-04 09:14:00 opened".
-func IsLogged(s string) bool {
+// IsTimed reports whether a logger put the time before s, as in "[DEBUG][net] 2020-05-04 09:14:00 opened".
+func IsTimed(s string) bool {
 	mayBe := ascii.At(s, 0) == '[' || ascii.Digits.At(s, 0)
 	return mayBe && (&Line{Text: s}).prefix() > 0 && date.HasClock(ascii.Head(s, 48))
 }
